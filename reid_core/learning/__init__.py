@@ -1,0 +1,1 @@
+"""Fitting a matcher to a catalog, and measuring it."""

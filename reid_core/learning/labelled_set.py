@@ -1,0 +1,51 @@
+"""Evaluates a table or folder of named photos, with no catalog."""
+
+from collections.abc import Sequence
+
+from reid_core.errors import BadFile, ResightError
+from reid_core.learning.evaluation import Evaluation, cross_validate, score_queries
+from reid_core.learning.metrics import Outcome
+from reid_core.learning.splits import Example
+from reid_core.methods import describe, methods_named
+from reid_core.names import name_key
+from reid_core.parallel import in_parallel
+from reid_core.profiles import Settings
+from reid_core.progress import Progress, silent
+from reid_core.segmentation.chip import Chip, Frame
+from reid_core.segmentation.finder import fetch_models, find_animals
+from reid_core.sources import Entry
+
+
+def evaluate_entries(
+    entries: Sequence[Entry], settings: Settings, crops: bool, method: str, progress: Progress = silent
+) -> tuple[Evaluation, list[BadFile]]:
+    """The result, and the files that could not be read. A query that is unreadable or shows no animal is a miss."""
+    methods_named(method)
+    named = [entry for entry in entries if entry.individual and entry.role in (None, "gallery", "query")]
+    keys = [name_key(entry.individual or "") for entry in named]
+    numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
+    fetch_models(settings.model, crops, progress)
+
+    def chips_of(entry: Entry) -> list[Chip]:
+        return find_animals(Frame(entry.load()), settings.model, crops)[:1]
+
+    def example(at: int) -> Example | BadFile | None:
+        try:
+            chips = chips_of(named[at])
+        except BadFile as error:
+            return error
+        return Example(describe(chips[0], settings), numbers[keys[at]], named[at].encounter) if chips else None
+
+    results = list(in_parallel(example, range(len(named)), "Reading photos", progress))
+    failures = [result for result in results if isinstance(result, BadFile)]
+    usable = [(entry, result) for entry, result in zip(named, results, strict=True) if isinstance(result, Example)]
+    if all(entry.role is None for entry in entries):
+        examples = [each for _, each in usable]
+        return cross_validate(examples, lambda at: chips_of(usable[at][0])[0], settings, method, progress), failures
+    gallery, queries = ([each for entry, each in usable if entry.role == role] for role in ("gallery", "query"))
+    asked = sum(entry.role == "query" for entry in named)
+    if not gallery or not asked:
+        raise ResightError("The role column needs both `gallery` and `query` rows with a name and a usable photo.")
+    outcomes = score_queries(gallery, queries, settings, method, progress) + [Outcome()] * (asked - len(queries))
+    individuals = len({each.individual for each in gallery})
+    return Evaluation(method, "the table's role column", individuals, outcomes), failures

@@ -1,0 +1,66 @@
+"""What may be held out to test a matcher, so that no photo is scored against its own encounter or its near-twin."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from reid_core.methods import Description
+from reid_core.methods.base import unit
+from reid_core.methods.patches.method import Patches
+
+FOLDS = 5
+NEAR_DUPLICATE = 0.9  # correlation of 16 x 16 thumbnails
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """A named animal."""
+
+    description: Description
+    individual: int
+    encounter: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    folds: NDArray[np.int64]  # of each example; -1 where its individual has nothing else to be matched with
+    scheme: str
+
+
+def individuals_of(examples: Sequence[Example]) -> NDArray[np.int64]:
+    return np.array([example.individual for example in examples], np.int64)
+
+
+def split(examples: Sequence[Example]) -> Split:
+    by_individual = defaultdict(list)
+    for number, example in enumerate(examples):
+        by_individual[example.individual].append(number)
+    folds, dealt = np.full(len(examples), -1), 0
+    for numbers in by_individual.values():
+        groups = _groups([examples[number] for number in numbers])
+        if groups.max() > 0:  # dealt in turn, so that no fold takes all of an individual
+            folds[numbers] = (dealt + groups) % FOLDS
+            dealt += groups.max() + 1
+    labelled = {example.encounter is not None for example, fold in zip(examples, folds, strict=True) if fold >= 0}
+    schemes = {True: "whole encounters", False: "single photos without their near-duplicates"}
+    return Split(folds, " and ".join(scheme for has, scheme in schemes.items() if has in labelled))
+
+
+def _groups(examples: Sequence[Example]) -> NDArray[np.int64]:
+    """Numbers one individual's photos so that those of one encounter, and near-duplicates, share a number."""
+    from scipy.sparse.csgraph import connected_components
+
+    thumbnails = np.stack([_thumbnail(example) for example in examples])
+    encounters = np.array([example.encounter or "" for example in examples])
+    together = (encounters[:, None] == encounters) & (encounters != "")
+    return connected_components(together | (thumbnails @ thumbnails.T > NEAR_DUPLICATE), directed=False)[1]
+
+
+def _thumbnail(example: Example) -> np.ndarray:
+    grey = cv2.imdecode(example.description[Patches.name].jpeg, cv2.IMREAD_REDUCED_GRAYSCALE_4)
+    small = cv2.resize(grey, (16, 16), interpolation=cv2.INTER_AREA).ravel()
+    return unit(small - small.mean())

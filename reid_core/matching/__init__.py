@@ -1,0 +1,1 @@
+"""From features to ranked candidates, and the evidence for each."""

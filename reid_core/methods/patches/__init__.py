@@ -1,0 +1,1 @@
+"""Patch matching: dense descriptors of the pattern, a topology check, then alignment."""

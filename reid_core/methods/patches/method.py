@@ -1,0 +1,180 @@
+"""The patch method: finds photos that share rare patches in the same arrangement, then aligns the best."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Self
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from reid_core.arrays import Floats
+from reid_core.geometry import resize, size_of
+from reid_core.methods.base import Explanation, Method, Scores, View, stretched, unit
+from reid_core.methods.patches import index
+from reid_core.methods.patches.alignment import Alignment, align, texture
+from reid_core.methods.patches.codebook import GALLERY_STEP, Codebook, learn_codebook
+from reid_core.methods.patches.descriptors import Coat, Pose, sample
+from reid_core.methods.patches.topology import Matches, verify
+from reid_core.patterns import PATTERNS, at_body_scale
+from reid_core.segmentation.chip import Chip
+
+QUERY_STEP = 12
+POSES = (Pose(), Pose(width=0.77), Pose(width=1.3), Pose(degrees=14), Pose(degrees=-14))
+TOKEN_CHANNELS = 96
+FITTING_SAMPLE = 50  # animals
+VOTE_UNIT, AGREEMENT_UNIT = 0.05, 0.1  # about what chance gives; signals grow with the logarithm above it
+
+
+@dataclass(frozen=True, eq=False)
+class Body:
+    """The animal at body scale. The pattern is drawn from it on demand, so a new profile needs no network."""
+
+    jpeg: NDArray[np.uint8]
+    mask_png: NDArray[np.uint8]
+    tokens: NDArray[np.int8]
+
+
+@dataclass(frozen=True, eq=False)
+class Codes:
+    codes: NDArray[np.int8]
+    points: NDArray[np.int16]
+    words: NDArray[np.int16]
+    texture: NDArray[np.int8]
+
+
+@dataclass(frozen=True, eq=False)
+class Workings:
+    body: Body
+    coat: Coat
+    matches: list[Matches]  # for each pose
+    aligned: dict[int, Alignment] = field(default_factory=dict)  # by row
+
+    def best_matches(self, row: int) -> tuple[Floats, Floats, Floats]:
+        return max(self.matches, key=lambda matches: matches.scores[row]).of(row)
+
+
+class Patches(Method[Body, Codebook, Codes]):
+    name = "patches"
+    title = "Coat pattern"
+    version = 1
+    features_type, state_type, entry_type = Body, Codebook, Codes
+    default_weights = (2.0, 1.5)  # votes, agreement once aligned
+    reads_pattern = True
+
+    _segments: tuple[index.Segment, ...] = ()
+    _textures: tuple[NDArray[np.int8], ...] = ()
+
+    def describe(self, chip: Chip) -> Body:
+        rgb, mask = at_body_scale(chip.rgb, chip.mask)
+        grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
+        grid = chip.tokens().grids[-1]
+        return Body(
+            cv2.imencode(".jpg", grey, [cv2.IMWRITE_JPEG_QUALITY, 92])[1],
+            cv2.imencode(".png", mask.astype(np.uint8), [cv2.IMWRITE_PNG_BILEVEL, 1])[1],
+            index.to_codes(unit(grid @ _sketch(grid.shape[2]))),
+        )
+
+    def fit(self, features: Sequence[Body], individuals: NDArray[np.int64]) -> Codebook:
+        chosen = features[:: -(-len(features) // FITTING_SAMPLE)]
+        return learn_codebook([(self._coat(body), body.tokens) for body in chosen], len(features))
+
+    def encode(self, features: Body) -> Codes:
+        coat = self._coat(features)
+        samples = sample(coat, GALLERY_STEP, Pose())
+        vectors = self.state.vectors(samples, coat, features.tokens)
+        words = index.nearest_words(vectors, self.state.words, 1)[:, 0].astype(np.int16)
+        return Codes(index.to_codes(vectors), samples.posed.astype(np.int16), words, texture(coat))
+
+    def enrolled(self, entries: Sequence[Codes]) -> Self:
+        grown = super().enrolled(())  # the index holds the codes
+        parts = [
+            index.Segment(entry.codes, entry.points, np.full(len(entry.words), row, np.int32), entry.words)
+            for row, entry in enumerate(entries, len(self._textures))
+        ]
+        grown._segments = index.with_parts(self._segments, parts)
+        grown._textures = (*self._textures, *(entry.texture for entry in entries))
+        return grown
+
+    def retrieve(self, query: Body, view: View) -> Scores:
+        coat = self._coat(query)
+        matches = []
+        for pose in POSES:
+            samples = sample(coat, QUERY_STEP, pose)
+            vectors = self.state.vectors(samples, coat, query.tokens)
+            neighbours = index.search(self._segments, vectors, self.state.words, view.allowed)
+            matches.append(verify(samples, neighbours, view.individuals))
+        votes = np.log1p(np.max([each.scores for each in matches], axis=0) / VOTE_UNIT)
+        return Scores(np.c_[votes, np.zeros_like(votes)], Workings(query, coat, matches))
+
+    def rescore(self, scores: Scores, shortlist: NDArray[np.int64], view: View) -> Scores:
+        """Credits each row where it follows the query's pattern more closely than any other individual does."""
+        workings: Workings = scores.workings
+        aligned = self._aligned(workings, shortlist.tolist())
+        signals = scores.signals.copy()
+        for row, alignment in aligned.items():
+            rivals = [
+                each.correlation for other, each in aligned.items() if view.individuals[other] != view.individuals[row]
+            ]
+            rival = np.max([np.full_like(alignment.correlation, 0.2), *rivals], axis=0)
+            lead = np.maximum(alignment.correlation**2 - rival**2, 0)
+            signals[row, 1] = np.log1p(np.linalg.norm(lead) / AGREEMENT_UNIT)
+        return Scores(signals, replace(workings, aligned=aligned))
+
+    def explain(self, query: Chip, candidate: Chip, scores: Scores, row: int) -> Explanation:
+        workings: Workings = scores.workings
+        points, found, credit = workings.best_matches(row)
+        other_body = self.describe(candidate)
+        other = self._coat(other_body)
+        pairs = np.c_[points / size_of(workings.coat.pattern), found / size_of(other.pattern)][(-credit).argsort()]
+        query_heat = candidate_heat = np.zeros((1, 1), np.float32)
+        if alignment := workings.aligned.get(row) or self._aligned(workings, [row]).get(row):
+            # On a fixed scale, so that a poor match looks poor.
+            query_heat = np.clip((alignment.correlation - 0.35) / 0.45, 0, 1)
+            candidate_heat = _carried_over(query_heat, alignment.targets, np.array(other.pattern.shape) // 8)
+
+        @cache
+        def dense(body: Body, coat: Coat) -> tuple[Floats, Floats]:
+            samples = sample(coat, 4, Pose())
+            return samples.points, self.state.vectors(samples, coat, body.tokens)
+
+        def alike(x: float, y: float) -> Floats:
+            (own_points, own), (other_points, others) = dense(workings.body, workings.coat), dense(other_body, other)
+            heat = np.zeros(np.array(other.pattern.shape) // 4 + 1, np.float32)
+            if len(own) and len(others):
+                nearest = np.linalg.norm(
+                    own_points - np.multiply((x, y), size_of(workings.coat.pattern)), axis=1
+                ).argmin()
+                likeness = others @ own[nearest]
+                heat[tuple((other_points // 4).astype(int).T[::-1])] = (
+                    stretched(likeness, float(np.median(likeness))) ** 3
+                )
+            return stretched(cv2.GaussianBlur(heat, (0, 0), 1.2))
+
+        return Explanation(query_heat, candidate_heat, alike, pairs.astype(np.float32))
+
+    def _coat(self, body: Body) -> Coat:
+        mask = cv2.imdecode(body.mask_png, cv2.IMREAD_GRAYSCALE) > 0
+        return Coat.of(PATTERNS[self.settings.pattern](cv2.imdecode(body.jpeg, cv2.IMREAD_COLOR), mask), mask)
+
+    def _aligned(self, workings: Workings, rows: Sequence[int]) -> dict[int, Alignment]:
+        own = texture(workings.coat)
+        matched = {row: workings.best_matches(row) for row in rows}
+        return {row: align(own, self._textures[row], *matches) for row, matches in matched.items() if len(matches[0])}
+
+
+@cache
+def _sketch(channels: int) -> Floats:
+    """A fixed random projection, which keeps tokens' likeness at a fraction of their size."""
+    return np.random.RandomState(0).standard_normal((channels, TOKEN_CHANNELS)).astype(np.float32)
+
+
+def _carried_over(heat: Floats, targets: Floats, shape: np.ndarray) -> Floats:
+    """The query's heat, moved to where each part of it lies on the candidate."""
+    finer = tuple(2 * side for side in size_of(heat))
+    values, where = resize(heat, finer), np.floor(cv2.resize(targets, finer)[..., ::-1] * shape).astype(int)
+    inside = ((where >= 0) & (where < shape)).all(2)
+    carried = np.zeros(shape, np.float32)
+    np.maximum.at(carried, tuple(where[inside].T), values[inside])
+    return np.clip(cv2.GaussianBlur(carried, (0, 0), 0.6), 0, 1)
