@@ -1,0 +1,252 @@
+"""`Catalog`, the public Python API. The screens and the command line call the same methods."""
+
+import getpass
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from reid_core.catalog import checking, edits, jobs, queries, upkeep
+from reid_core.catalog.identification import Candidate, FoundAnimal, Identification
+from reid_core.catalog.importing import ImportReport, import_entries
+from reid_core.catalog.masks import mask_key
+from reid_core.catalog.queries import Animal, Counts, Individual
+from reid_core.catalog.record import RECORD_FILE, Record
+from reid_core.catalog.searcher import Searcher
+from reid_core.catalog.store import Store
+from reid_core.catalog.thumbnails import thumbnail
+from reid_core.errors import BadFile, ResightError
+from reid_core.geometry import Region
+from reid_core.learning.evaluation import Evaluation, cross_validate
+from reid_core.matching.evidence import Evidence
+from reid_core.media.photo import Photo, read_photo
+from reid_core.methods import FUSION, describe, methods_named
+from reid_core.models.hub import model_folder
+from reid_core.names import tidy_name
+from reid_core.parallel import in_parallel
+from reid_core.profiles import Settings
+from reid_core.progress import Progress, silent
+from reid_core.segmentation.chip import Chip, Frame, cut_chip
+from reid_core.segmentation.finder import fetch_models, find_animals
+from reid_core.sources import Entry, read_source
+
+TOP = 10
+
+
+def author_or_login(author: str | None) -> str:
+    return (author or "").strip() or getpass.getuser()
+
+
+class Catalog:
+    """One population in one folder. Safe to share between threads, and to open from several processes."""
+
+    def __init__(self, folder: Path | str, create_with: Settings | None = None) -> None:
+        """Opens a catalog. With `create_with`, makes it first if it is not there."""
+        self.folder = Path(folder).expanduser().absolute()
+        if create_with:
+            try:
+                self.folder.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise ResightError(f"The catalog folder {folder} could not be made: {error.strerror}.") from error
+        self.record = Record(self.folder, create_with)
+        self.store = Store(self.folder, self.record)
+        self._searcher = Searcher(self.store)
+
+    @staticmethod
+    def exists(folder: Path | str) -> bool:
+        return (Path(folder).expanduser() / RECORD_FILE).is_file()
+
+    @property
+    def settings(self) -> Settings:
+        return self.record.settings
+
+    def change_settings(self, settings: Settings, author: str | None = None, progress: Progress = silent) -> None:
+        if settings.model != self.settings.model:
+            from reid_core.models.embedder import load_embedder
+
+            model_folder(settings.model, progress)
+            load_embedder(settings.model)  # refuses one that cannot be used, before it is recorded
+        summary = f"Set the profile to {settings.profile} and the model to {settings.model}"
+        with self.record.action(summary, author_or_login(author)) as action:
+            action.update("settings", 1, profile=settings.profile, model=settings.model)
+        self.catch_up(progress)
+
+    def counts(self) -> Counts:
+        return queries.counts(self.record)
+
+    def individuals(self, search: str = "") -> list[Individual]:
+        return queries.individuals(self.record, search)
+
+    def animals(self, individual: str | None = None) -> list[Animal]:
+        """All of them, or one individual's by side and date."""
+        if individual is None:
+            return queries.animals(self.record)
+        individual_id = queries.individual_called(self.record, individual)
+        return queries.animals(self.record, "individual_id = ?", individual_id, order="side IS NULL, side, date, id")
+
+    def animal(self, animal_id: int) -> Animal:
+        return queries.animal(self.record, animal_id)
+
+    def thumbnail(self, animal: Animal) -> bytes:
+        return thumbnail(self.store, animal)
+
+    def import_photos(
+        self,
+        source: Path | str | Sequence[Entry],
+        crops: bool = False,
+        author: str | None = None,
+        progress: Progress = silent,
+        title: str | None = None,
+    ) -> ImportReport:
+        """From a folder, a ZIP or a table. On return the catalog is ready to search. `title` is for the history."""
+        if isinstance(source, Path | str):
+            source, title = read_source(Path(source)), title or Path(source).absolute().name
+        report = import_entries(
+            self.store, source, title or f"{len(source)} photo(s)", crops, author_or_login(author), progress
+        )
+        if not jobs.drain(self.store, progress):
+            upkeep.refresh(self.store, progress)
+        return report
+
+    def identify(
+        self,
+        photo: Photo | Path | str,
+        crops: bool = False,
+        method: str = FUSION,
+        top: int = TOP,
+        progress: Progress = silent,
+    ) -> Identification:
+        """Changes no record. A photo that the catalog holds keeps its recorded masks, with their corrections."""
+        photo = photo if isinstance(photo, Photo) else read_photo(Path(photo), str(photo))
+        frame, model = Frame(photo), self.settings.model
+        recorded = queries.animals(self.record, "digest = ?", photo.digest)
+        self._prepare(crops or bool(recorded), method, progress)
+        if recorded:
+            chips = [cut_chip(frame, self.store.region(animal), model) for animal in recorded]
+            found = [
+                replace(self.match(photo, chip, method, top), recorded=each)
+                for chip, each in zip(chips, recorded, strict=True)
+            ]
+        else:
+            found = [self.match(photo, chip, method, top) for chip in find_animals(frame, model, crops)]
+        return Identification(photo, found)
+
+    def identify_all(
+        self,
+        photos: Sequence[Entry],
+        crops: bool = False,
+        method: str = FUSION,
+        top: int = TOP,
+        progress: Progress = silent,
+    ) -> Iterator[Identification | BadFile]:
+        """In order, on all cores. A bad file is yielded, not raised."""
+
+        def one(entry: Entry) -> Identification | BadFile:
+            try:
+                return self.identify(entry.load(), crops, method, top)
+            except BadFile as error:
+                return error
+
+        self._prepare(crops, method, progress)
+        return in_parallel(one, photos, "Identifying", progress)
+
+    def match(
+        self, photo: Photo, chip: Chip, method: str = FUSION, top: int = TOP, without: int | None = None
+    ) -> FoundAnimal:
+        """Candidates for one cut-out animal. `without` is the id of a recorded animal to leave out of the gallery."""
+        settings = self.settings
+        description = describe(chip, settings)
+        self.store.remember(mask_key(photo.digest, chip.region), settings, description)
+        if (snapshot := self._searcher.current()) is None:
+            return FoundAnimal(chip, [], None)
+        ranking = snapshot.matcher.search(description, snapshot.view(without), method)
+        scores = ranking.fused()
+        best = [(int(row), snapshot.animals[row]) for row in ranking.best_rows()[:top]]
+        candidates = [Candidate(each.individual or "", float(scores[row]), each, row) for row, each in best if each]
+        return FoundAnimal(chip, candidates, ranking)
+
+    def evidence(self, found: FoundAnimal, candidate: Candidate) -> Evidence:
+        assert found.ranking is not None  # there is a candidate
+        return Evidence(found.chip, self.store.chip(candidate.animal), found.ranking, candidate.row)
+
+    def decide(
+        self,
+        identification: Identification,
+        number: int,
+        individual: str | None,
+        author: str | None = None,
+        new: bool = False,
+        **labels: str | None,
+    ) -> Identification:
+        """Says who animal `number` (from 0) is: a known individual, a `new` one, or None for "can't tell".
+
+        The photo and all its animals join the catalog. The result has them as recorded.
+        """
+        photo, author = identification.photo, author_or_login(author)
+        self.store.originals.keep(photo)
+        with self.record.transaction():
+            if individual is not None:
+                self._require_known(individual, not new)
+            held = {animal.id for animal in queries.animals(self.record, "digest = ? AND individual_id", photo.digest)}
+            with self.record.action(f"Added {photo.name}", author) as action:
+                photo_id = edits.add_photo(action, photo)
+                ids = [
+                    each.recorded.id if each.recorded else edits.add_animal(action, photo_id, each.chip.region)
+                    for each in identification.animals
+                ]
+            verdict = (
+                f"{'New individual' if new else 'Confirmed'} {tidy_name(individual)}"
+                if individual
+                else "Could not tell who is"
+            )
+            with self.record.action(f"{verdict} in {photo.name}", author) as action:
+                if seen := identification.animals[number].recorded:
+                    edits.require_unchanged(action, seen)
+                elif ids[number] in held:  # someone sent the same photo and named this animal first
+                    raise edits.conflict_over(action, ids[number])
+                edits.set_labels(action, ids[number], {**labels, "individual": individual})
+                action.update("animals", ids[number], unsure=int(individual is None))
+            animals = [
+                each if each.recorded and at != number else replace(each, recorded=self.animal(ids[at]))
+                for at, each in enumerate(identification.animals)
+            ]
+        return Identification(photo, animals)
+
+    def add_animal(self, photo_id: int, region: Region, author: str | None = None) -> Animal:
+        """One that was missed in a recorded photo. It takes any labels that the photo came with."""
+        with self.record.action("Added a missed animal", author_or_login(author)) as action:
+            return self.animal(edits.add_animal(action, photo_id, region))
+
+    def evaluate(self, method: str = FUSION, progress: Progress = silent) -> Evaluation:
+        methods_named(method)
+        examples = upkeep.examples_of(self.store, self.animals(), self.settings, progress)
+        animals = list(examples)
+        return cross_validate(
+            list(examples.values()), lambda at: self.store.chip(animals[at]), self.settings, method, progress
+        )
+
+    def check(self, repair: bool = False, progress: Progress = silent) -> list[str]:
+        """What disagrees between record, files and gallery. `repair` first rebuilds what the gallery lacks."""
+        with self.store.writer_lock:
+            jobs.drain(self.store, progress)
+            if repair:
+                checking.drop_damaged_shelves(self.store)
+                upkeep.refresh(self.store, progress)
+            return checking.problems(self.store, progress)
+
+    def catch_up(self, progress: Progress = silent) -> None:
+        """Does the waiting follow-up work, and readies the next search. Searches are right without it, only slower."""
+        jobs.drain(self.store, progress)
+        self._searcher.current(progress)
+
+    def _prepare(self, crops: bool, method: str, progress: Progress) -> None:
+        methods_named(method)
+        fetch_models(self.settings.model, crops, progress)
+        self._searcher.current(progress)
+
+    def _require_known(self, name: str, known: bool) -> None:
+        if bool(queries.known_individual(self.record, name)) != known:
+            raise ResightError(
+                f"There is no individual called {tidy_name(name)}. Add it as a new individual if that is what you mean."
+                if known
+                else f"The name {tidy_name(name)} is taken. Choose another, or confirm that individual."
+            )

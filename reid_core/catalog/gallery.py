@@ -1,0 +1,127 @@
+"""The gallery: LanceDB tables of features, by mask key. It holds no names, and can be rebuilt from the record."""
+
+import io
+import shutil
+import warnings
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, fields
+from datetime import timedelta
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+VECTOR = "vector"  # a field of this name becomes a column that LanceDB can search
+MOST_FRAGMENTS = 24
+UNREADABLE = (ValueError, RuntimeError, OSError)  # what LanceDB raises for a missing or damaged table
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """One table: one method's features, or its entries under one fit."""
+
+    name: str
+    kind: type  # a dataclass of arrays
+
+
+class Gallery:
+    """Anyone may read. Only the holder of the catalog's lock may write."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder / "gallery"
+
+    @cached_property
+    def _database(self) -> Any:
+        import lancedb
+
+        return lancedb.connect(self._folder, read_consistency_interval=timedelta(0))
+
+    def names(self) -> set[str]:
+        return {path.stem for path in self._folder.glob("*.lance")}
+
+    def keys(self, shelf: Shelf) -> list[str]:
+        """Empty for a shelf that is missing or damaged."""
+        try:
+            return list(self._open(shelf).search().select(["key"]).limit(None).to_arrow()["key"].to_pylist())
+        except UNREADABLE:
+            return []
+
+    def read(self, shelf: Shelf, keys: Collection[str]) -> dict[str, Any]:
+        """Those of `keys` that can be read."""
+        found = {}
+        try:
+            if keys:
+                for batch in self._open(shelf).search().where(_among(keys)).limit(None).to_batches(64):
+                    for row in range(len(batch)):
+                        arrays = {
+                            field.name: _array(field.name, batch[field.name][row]) for field in fields(shelf.kind)
+                        }
+                        found[batch["key"][row].as_py()] = shelf.kind(**arrays)
+        except UNREADABLE:
+            pass  # the caller computes what is missing, and the next refresh mends the shelf
+        return found
+
+    def unreadable(self, shelf: Shelf) -> set[str]:
+        """Reads every row, a few at a time."""
+        keys = self.keys(shelf)
+        return set(keys).difference(*(set(self.read(shelf, keys[at : at + 512])) for at in range(0, len(keys), 512)))
+
+    def write(self, shelf: Shelf, items: Mapping[str, Any]) -> None:
+        """Adds those that are not there yet."""
+        import pyarrow as pa
+
+        present = set(self.keys(shelf))
+        if not (new := {key: item for key, item in items.items() if key not in present}):
+            return
+        columns = {
+            field.name: _column(field.name, [getattr(item, field.name) for item in new.values()])
+            for field in fields(shelf.kind)
+        }
+        rows = pa.table({"key": list(new), **columns})
+        if present:
+            self._open(shelf).add(rows)
+        else:
+            self.drop(shelf.name)
+            self._database.create_table(shelf.name, rows)
+
+    def keep_only(self, shelf: Shelf, keys: Collection[str]) -> None:
+        """Deletes the other rows, and gives back the space once enough small writes have piled up."""
+        if not (present := set(self.keys(shelf))):
+            return
+        table = self._open(shelf)
+        if surplus := present.difference(keys):
+            table.delete(_among(surplus))
+        if len(table.list_versions()) > MOST_FRAGMENTS:
+            with warnings.catch_warnings(action="ignore"):  # that it can fail a reader, which `read` allows for
+                table.optimize(cleanup_older_than=timedelta(0), delete_unverified=True)
+
+    def drop(self, name: str) -> None:
+        shutil.rmtree(self._folder / f"{name}.lance", ignore_errors=True)
+        vars(self).pop("_database", None)  # its caches would outlive the table
+
+    def _open(self, shelf: Shelf) -> Any:
+        if not (self._folder / f"{shelf.name}.lance").is_dir():
+            raise FileNotFoundError(shelf.name)
+        return self._database.open_table(shelf.name)
+
+
+def _among(keys: Collection[str]) -> Any:
+    from lancedb.expr import col
+
+    return col("key").isin(list(keys))
+
+
+def _column(name: str, arrays: list[np.ndarray]) -> Any:
+    import pyarrow as pa
+
+    if name == VECTOR:
+        return pa.FixedSizeListArray.from_arrays(np.concatenate(arrays), len(arrays[0]))
+    streams = [io.BytesIO() for _ in arrays]
+    for stream, array in zip(streams, arrays, strict=True):
+        np.save(stream, array)
+    return pa.array([stream.getvalue() for stream in streams], pa.large_binary())
+
+
+def _array(name: str, cell: Any) -> np.ndarray:
+    return np.array(cell.values) if name == VECTOR else np.load(io.BytesIO(cell.as_py()))

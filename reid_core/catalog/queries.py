@@ -1,0 +1,142 @@
+"""Reading the record."""
+
+import json
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from reid_core.catalog.record import Record
+from reid_core.errors import Conflict
+from reid_core.geometry import Box
+from reid_core.names import name_key, natural_order
+
+
+@dataclass(frozen=True)
+class Animal:
+    """One animal in one photo, as the record had it when it was read."""
+
+    id: int
+    version: int
+    photo_id: int
+    digest: str
+    suffix: str
+    file: str
+    mask_id: int
+    key: str
+    box: Box
+    origin: str
+    confidence: float
+    mask_checked: bool
+    individual_id: int | None
+    individual: str | None
+    sex: str | None
+    unsure: bool
+    flag: str | None
+    side: str | None
+    species: str | None
+    encounter: str | None
+    date: str | None
+    place: str | None
+    notes: str | None
+    extra: dict[str, str] = field(hash=False)
+
+
+@dataclass(frozen=True)
+class Individual:
+    id: int
+    name: str
+    sex: str | None
+    former_names: tuple[str, ...]
+    photos: int
+    first_seen: str | None
+    last_seen: str | None
+    cover: int  # the id of an animal that shows it
+
+
+@dataclass(frozen=True)
+class StoredPhoto:
+    id: int
+    digest: str
+    suffix: str
+    file: str
+    width: int
+    height: int
+    taken: str | None
+    waiting_labels: str | None
+
+
+@dataclass(frozen=True)
+class Counts:
+    photos: int
+    animals: int
+    named: int
+    individuals: int
+
+
+_PLAIN_FIELDS = [each.name for each in fields(Animal) if each.name not in ("box", "extra")]
+_PHOTO_FIELDS = ", ".join(each.name for each in fields(StoredPhoto))
+
+
+def animals(record: Record, where: str = "1", *parameters: Any, order: str = "id") -> list[Animal]:
+    """`where` and `order` are SQL over the live_animals view; users' text goes in `parameters` only."""
+    return [
+        Animal(
+            **{name: row[name] for name in _PLAIN_FIELDS},
+            box=Box(row["x"], row["y"], row["width"], row["height"]),
+            extra=json.loads(row["extra"]),
+        )
+        for row in record.rows(f"SELECT * FROM live_animals WHERE {where} ORDER BY {order}", *parameters)
+    ]
+
+
+def animal(record: Record, animal_id: int) -> Animal:
+    if found := animals(record, "id = ?", animal_id):
+        return found[0]
+    raise Conflict("This animal has been deleted. The History screen can bring it back.")
+
+
+def photos(record: Record, where: str = "1", *parameters: Any) -> list[StoredPhoto]:
+    sql = f"SELECT {_PHOTO_FIELDS} FROM photos WHERE NOT deleted AND ({where}) ORDER BY id"
+    return [StoredPhoto(*row) for row in record.rows(sql, *parameters)]
+
+
+def photos_without_animals(record: Record) -> list[StoredPhoto]:
+    return photos(record, "NOT EXISTS (SELECT 1 FROM animals WHERE photo_id = photos.id AND NOT animals.deleted)")
+
+
+def individuals(record: Record, search: str = "") -> list[Individual]:
+    """Those with a photo, whose present or former name holds `search`."""
+    rows = record.rows(
+        """SELECT individual_id, individual, sex,
+            (SELECT json_group_array(name) FROM individuals WHERE now = individual_id AND NOT deleted),
+            count(*), min(date), max(date), min(id)
+        FROM live_animals WHERE individual_id IS NOT NULL GROUP BY individual_id"""
+    )
+    found = [Individual(row[0], row[1], row[2], tuple(json.loads(row[3])), *row[4:]) for row in rows]
+    if search.strip():
+        found = [
+            each
+            for each in found
+            if any(name_key(search) in name_key(name) for name in (each.name, *each.former_names))
+        ]
+    return sorted(found, key=lambda each: natural_order(each.name))
+
+
+def individual_called(record: Record, name: str) -> int | None:
+    """By its present or a former name, whether or not it has a photo now."""
+    found: int | None = record.value(
+        "SELECT coalesce(now, id) FROM individuals WHERE key = ? AND NOT deleted", name_key(name)
+    )
+    return found
+
+
+def known_individual(record: Record, name: str) -> int | None:
+    """As `individual_called`, but only one that has a photo."""
+    sql = "SELECT individual_id FROM live_animals WHERE individual_id = ? LIMIT 1"
+    found: int | None = record.value(sql, individual_called(record, name))
+    return found
+
+
+def counts(record: Record) -> Counts:
+    sql = """SELECT (SELECT count(*) FROM photos WHERE NOT deleted), count(*), count(individual_id),
+        count(DISTINCT individual_id) FROM live_animals"""
+    return Counts(*record.rows(sql)[0])

@@ -1,0 +1,102 @@
+"""The record's tables. Rows are marked deleted, never removed, so that every action can be undone."""
+
+FORMAT_VERSION = 1
+
+SCHEMA = """
+CREATE TABLE settings (
+    id INTEGER PRIMARY KEY CHECK (id = 1),
+    uid TEXT NOT NULL,
+    profile TEXT NOT NULL,
+    model TEXT NOT NULL,
+    fit TEXT,  -- the active file under fits/
+    version INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE photos (
+    id INTEGER PRIMARY KEY,
+    digest TEXT NOT NULL UNIQUE,
+    suffix TEXT NOT NULL,
+    file TEXT NOT NULL,  -- the name it came with
+    width INTEGER NOT NULL,
+    height INTEGER NOT NULL,
+    taken TEXT,
+    latitude REAL,
+    longitude REAL,
+    waiting_labels TEXT,  -- JSON: what its source said, kept while no animal is found in it
+    deleted INTEGER NOT NULL DEFAULT 0,
+    version INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE masks (  -- never changed: an edit adds a row
+    id INTEGER PRIMARY KEY,
+    key TEXT NOT NULL UNIQUE,  -- of the photo's content and the mask's; names the animal in the gallery
+    x INTEGER NOT NULL,
+    y INTEGER NOT NULL,
+    width INTEGER NOT NULL,
+    height INTEGER NOT NULL,
+    origin TEXT NOT NULL,
+    confidence REAL NOT NULL,
+    png BLOB NOT NULL
+);
+CREATE TABLE individuals (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    key TEXT NOT NULL,
+    sex TEXT,
+    now INTEGER REFERENCES individuals,  -- set on a former name: who goes by it since a rename or a merge
+    deleted INTEGER NOT NULL DEFAULT 0,
+    version INTEGER NOT NULL DEFAULT 0
+);
+CREATE UNIQUE INDEX individuals_by_key ON individuals (key) WHERE NOT deleted;
+CREATE INDEX individuals_by_now ON individuals (now);
+CREATE TABLE animals (
+    id INTEGER PRIMARY KEY,
+    photo_id INTEGER NOT NULL REFERENCES photos,
+    mask_id INTEGER NOT NULL REFERENCES masks,
+    individual_id INTEGER REFERENCES individuals,
+    unsure INTEGER NOT NULL DEFAULT 0,  -- someone looked and could not tell
+    mask_checked INTEGER NOT NULL DEFAULT 0,
+    flag TEXT,  -- why it needs a look
+    side TEXT,
+    species TEXT,
+    encounter TEXT,
+    date TEXT,
+    place TEXT,
+    notes TEXT,
+    extra TEXT NOT NULL DEFAULT '{}',  -- JSON: the other columns of its table
+    deleted INTEGER NOT NULL DEFAULT 0,
+    version INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX animals_by_photo ON animals (photo_id);
+CREATE INDEX animals_by_individual ON animals (individual_id);
+CREATE TABLE actions (
+    id INTEGER PRIMARY KEY,
+    summary TEXT NOT NULL,
+    author TEXT NOT NULL,
+    time TEXT NOT NULL,  -- UTC
+    undoes INTEGER REFERENCES actions
+);
+CREATE INDEX actions_by_undoes ON actions (undoes);
+CREATE TABLE changes (
+    id INTEGER PRIMARY KEY,
+    action_id INTEGER NOT NULL REFERENCES actions,
+    table_name TEXT NOT NULL,
+    row_id INTEGER NOT NULL,
+    field TEXT NOT NULL,
+    old,
+    new
+);
+CREATE INDEX changes_by_action ON changes (action_id);
+CREATE INDEX changes_by_row ON changes (table_name, row_id);
+CREATE TABLE jobs (  -- one is waiting while requested > finished
+    kind TEXT PRIMARY KEY,
+    requested INTEGER NOT NULL DEFAULT 0,
+    finished INTEGER NOT NULL DEFAULT 0,
+    error TEXT
+);
+INSERT INTO jobs (kind) VALUES ('gallery');
+CREATE VIEW live_animals AS
+    SELECT animals.*, photos.digest, photos.suffix, photos.file, individuals.name AS individual, individuals.sex,
+        masks.key, masks.x, masks.y, masks.width, masks.height, masks.origin, masks.confidence
+    FROM animals JOIN photos ON photos.id = photo_id JOIN masks ON masks.id = mask_id
+    LEFT JOIN individuals ON individuals.id = individual_id
+    WHERE NOT animals.deleted AND NOT photos.deleted;
+"""

@@ -1,0 +1,80 @@
+"""Brings the gallery in line with the record. Running it again after a crash, at any point, is safe."""
+
+from collections.abc import Iterator, Sequence
+
+from reid_core.catalog import queries
+from reid_core.catalog.fits import StoredFit
+from reid_core.catalog.queries import Animal
+from reid_core.catalog.store import Shelves, Store, entry_shelves, feature_shelves
+from reid_core.learning.fitting import fit_matcher
+from reid_core.learning.splits import Example
+from reid_core.matching.matcher import Entries, Matcher
+from reid_core.models.hub import model_folder
+from reid_core.parallel import in_parallel
+from reid_core.profiles import Settings
+from reid_core.progress import Progress, silent
+
+REFIT_DRIFT = 0.2
+BATCH = 128
+
+
+def refresh(store: Store, progress: Progress = silent) -> None:
+    with store.writer_lock:
+        settings, animals = store.record.settings, queries.animals(store.record)
+        named = [animal for animal in animals if animal.individual_id]
+        features = feature_shelves(settings)
+        for batch in _missing(store, features, animals, "Describing animals", progress):
+            model_folder(settings.model, progress)
+            store.write(features, store.descriptions(batch, settings))
+        wanted = dict.fromkeys(features.values(), animals)
+        active = store.active_fit() if named else None
+        if named and (active is None or active.drift(named) >= REFIT_DRIFT):
+            active = _refit(store, named, settings, progress)
+        if active:
+            matcher, entries = Matcher.empty(settings, active.fit), entry_shelves(active.id)
+            for batch in _missing(store, entries, named, "Indexing", progress):
+                store.write(entries, encode(store, matcher, batch, settings))
+            wanted |= dict.fromkeys(entries.values(), named)
+        store.record.rows("UPDATE settings SET fit = ?", active and active.id)  # a new fit takes over here, at once
+        store.fits.keep_only(active.id if active else None)
+        for name in store.gallery.names() - {shelf.name for shelf in wanted}:
+            store.gallery.drop(name)
+        # Read again: an import beside this one writes features as soon as it has recorded their animals.
+        keys = {key for (key,) in store.record.rows("SELECT key FROM live_animals")}
+        for shelf, kept in wanted.items():
+            store.gallery.keep_only(shelf, keys if kept is animals else {animal.key for animal in kept})
+
+
+def encode(store: Store, matcher: Matcher, animals: Sequence[Animal], settings: Settings) -> dict[str, Entries]:
+    descriptions = store.descriptions(animals, settings)
+    return dict(zip(descriptions, in_parallel(matcher.encode, list(descriptions.values())), strict=True))
+
+
+def examples_of(store: Store, named: Sequence[Animal], settings: Settings, progress: Progress) -> dict[Animal, Example]:
+    descriptions = store.descriptions(named, settings, progress)
+    return {
+        animal: Example(descriptions[animal.key], animal.individual_id, animal.encounter)
+        for animal in named
+        if animal.individual_id and animal.key in descriptions
+    }
+
+
+def _refit(store: Store, named: Sequence[Animal], settings: Settings, progress: Progress) -> StoredFit | None:
+    if not (examples := examples_of(store, named, settings, progress)):
+        return None
+    fitted = fit_matcher(list(examples.values()), settings, progress)
+    stored = store.fits.save(fitted.fit, named, settings)
+    store.write(
+        entry_shelves(stored.id), {animal.key: each for animal, each in zip(examples, fitted.entries, strict=True)}
+    )
+    return stored
+
+
+def _missing(
+    store: Store, shelves: Shelves, animals: Sequence[Animal], stage: str, progress: Progress
+) -> Iterator[list[Animal]]:
+    present = store.keys(shelves)
+    missing = [animal for animal in animals if animal.key not in present]
+    for start in range(0, len(missing), BATCH):
+        progress(stage, start, len(missing))
+        yield missing[start : start + BATCH]
