@@ -1,0 +1,1 @@
+"""What people add to a catalog, and the formats that carry it to other tools."""

@@ -1,0 +1,1 @@
+"""The ways into Resight: the command line and the browser app."""

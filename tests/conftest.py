@@ -1,0 +1,98 @@
+"""Fixtures and rules for all tests."""
+
+import os
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+CHECKOUT = Path(__file__).resolve().parents[1]
+BROWSERS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    r"%ProgramFiles%\Google\Chrome\Application\chrome.exe",
+    r"%ProgramFiles(x86)%\Google\Chrome\Application\chrome.exe",
+    r"%LocalAppData%\Google\Chrome\Application\chrome.exe",
+)
+
+settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+settings.load_profile("repeatable")
+
+
+def _fail_skip_in_ci(report):
+    if report.skipped and os.environ.get("CI") and not hasattr(report, "wasxfail"):
+        report.outcome, report.longrepr = "failed", f"A skip is a failure in CI. {report.longrepr[-1]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    return _fail_skip_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_make_collect_report():
+    return _fail_skip_in_ci((yield))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _temporary_home(tmp_path_factory):
+    """Keeps tests away from the user's own catalogs."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RESIGHT_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def chromium_path():
+    for browser in BROWSERS:
+        if path := shutil.which(os.path.expandvars(browser)):
+            return path
+    pytest.skip("Neither Chromium nor Chrome is installed.")
+
+
+@pytest.fixture(scope="session")
+def shared_photos():
+    folder = CHECKOUT.parent / "shared" / "photos"
+    if not folder.is_dir():
+        pytest.skip("The real photo sets are not in ../shared/photos beside the checkout.")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def herd_folder(tmp_path_factory):
+    """Shots 0 and 1 of individuals 0 to 3. Read it, never change it."""
+    from reid_core.practice.herd import write_herd
+
+    folder = tmp_path_factory.mktemp("herd")
+    write_herd(folder, individuals=4, shots=2)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def _imported_herd(tmp_path_factory, herd_folder):
+    from reid_core import Catalog, Settings
+
+    catalog = Catalog(tmp_path_factory.mktemp("imported-herd"), create_with=Settings())
+    catalog.import_photos(herd_folder, crops=True, author="tester")
+    return catalog
+
+
+@pytest.fixture
+def herd_catalog(_imported_herd, tmp_path):
+    """A catalog of `herd_folder` for this test alone."""
+    from reid_core import Catalog
+
+    record, folder = _imported_herd.record.path, tmp_path / "herd-catalog"
+    shutil.copytree(_imported_herd.folder, folder, ignore=shutil.ignore_patterns(f"{record.name}*", "*.lock"))
+    with closing(sqlite3.connect(record)) as source, closing(sqlite3.connect(folder / record.name)) as copy:
+        source.backup(copy)  # the record is open, so its file alone may lack the last changes
+    return Catalog(folder)
