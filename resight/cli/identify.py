@@ -1,0 +1,93 @@
+"""Say which known individuals are in photos. Changes no record."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from reid_core.errors import BadFile
+from reid_core.progress import Progress
+from resight.cli import options
+from resight.cli.status import Status, report_failures
+from resight.cli.terminal import emit, emit_json, say
+
+if TYPE_CHECKING:
+    from reid_core import Catalog
+    from reid_core.catalog.identification import Identification
+    from reid_core.sources import Entry
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "photos", nargs="+", type=options.user_path, metavar="PHOTO_OR_FOLDER", help="folders are read at any depth"
+    )
+    options.add_catalog(parser)
+    options.add_crops(parser)
+    options.add_method(parser)
+    parser.add_argument("--top", type=options.whole_number(), metavar="N", help="candidates per animal (default: 10)")
+    options.add_json(parser)
+    parser.add_argument(
+        "--save", type=options.user_path, metavar="DIR", help="write each animal's mask, pattern and heatmap here"
+    )
+
+
+def run(arguments: Namespace, progress: Progress) -> Status:
+    from reid_core.catalog.api import TOP, Catalog
+    from reid_core.methods import FUSION
+
+    catalog = Catalog(arguments.catalog)
+    entries = [entry for path in arguments.photos for entry in _entries_at(path)]
+    results = catalog.identify_all(entries, arguments.crops, arguments.method or FUSION, arguments.top or TOP, progress)
+    if arguments.save:
+        arguments.save.mkdir(parents=True, exist_ok=True)
+    if not catalog.counts().named:
+        say("The catalog holds no named animal yet, so there are no candidates.")
+    status = Status.DONE
+    for entry, result in zip(entries, results, strict=True):
+        if isinstance(result, BadFile):
+            status = report_failures([result])
+            summary = {"file": entry.file, "error": result.cause, "animals": []}
+        else:
+            summary = _summary(result, catalog, arguments.save)
+            if not result.animals:
+                hint = "" if arguments.crops else " If the photo is one animal, already cut out, add --crops."
+                say(f"No animal was found in {entry.file}.{hint}")
+        if arguments.json:
+            emit_json(summary)
+        else:
+            emit("\n".join(_as_text(summary)))
+    return status
+
+
+def _entries_at(path: Path) -> list["Entry"]:
+    from reid_core.media.photo import read_photo
+    from reid_core.sources import Entry, photos_under
+    from reid_core.sources.entry import failing
+
+    files = photos_under(path) if path.is_dir() else [path]
+    entries = [Entry(str(file), partial(read_photo, file, str(file))) for file in files]
+    return entries or [Entry(str(path), failing(str(path), "the folder holds no photo"))]
+
+
+def _summary(identification: "Identification", catalog: "Catalog", save_in: Path | None) -> dict[str, Any]:
+    from resight.cli.pictures import save_pictures
+
+    summary: dict[str, Any] = identification.summary()
+    if save_in:
+        for number, animal in enumerate(summary["animals"]):
+            animal |= save_pictures(catalog, identification, number, save_in)
+    return summary
+
+
+def _as_text(summary: dict[str, Any]) -> Iterator[str]:
+    yield summary["file"]
+    if not summary["animals"]:
+        yield f"  Failed: {summary['error']}" if summary["error"] else "  No animal found"
+    for number, animal in enumerate(summary["animals"], 1):
+        x, y, width, height = animal["box"]
+        yield f"  Animal {number}: {width} × {height} pixels at ({x}, {y})"
+        widest = max((len(candidate["individual"]) for candidate in animal["candidates"]), default=0)
+        for rank, candidate in enumerate(animal["candidates"], 1):
+            yield f"    {rank:>2}. {candidate['individual']:<{widest}}  score {candidate['score']:.3f}"
+        yield from (f"    {kind}: {animal[kind]}" for kind in ("mask", "pattern", "heatmap") if animal.get(kind))

@@ -1,0 +1,80 @@
+"""Bring photos of known animals into a catalog, making it if needed."""
+
+from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
+
+from reid_core.profiles import Settings
+from reid_core.progress import Progress
+from resight.cli import options
+from resight.cli.status import Status, report_failures
+from resight.cli.terminal import counted, say
+
+if TYPE_CHECKING:
+    from reid_core import Catalog
+    from reid_core.catalog.importing import ImportReport
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "source",
+        type=options.user_path,
+        metavar="SOURCE",
+        help="a folder with a subfolder for each individual, a ZIP, or a table with a `file` column",
+    )
+    options.add_catalog(parser)
+    options.add_crops(parser)
+    options.add_settings(parser)
+    parser.add_argument("--author", metavar="NAME", help="who the history names (default: your login)")
+
+
+def run(arguments: Namespace, progress: Progress) -> Status:
+    from resight.cli.sources import entries_of
+
+    entries = entries_of(arguments.source)
+    catalog = _catalog_as_asked(arguments, progress)
+    title = arguments.source.resolve().name
+    report = catalog.import_photos(entries, arguments.crops, arguments.author, progress, title)
+    status = report_failures(report.failures)
+    _summarise(report, catalog)
+    return status
+
+
+def _catalog_as_asked(arguments: Namespace, progress: Progress) -> "Catalog":
+    from reid_core import Catalog
+    from reid_core.models.embedder import load_embedder
+    from reid_core.models.hub import model_folder
+
+    if Catalog.exists(arguments.catalog):
+        catalog = Catalog(arguments.catalog)
+        if (settings := options.chosen_settings(arguments, catalog.settings)) != catalog.settings:
+            catalog.change_settings(settings, arguments.author, progress)
+            say(f"The catalog now uses the profile {settings.profile} and the model {settings.model}.")
+        return catalog
+    settings = options.chosen_settings(arguments, Settings())
+    model_folder(settings.model, progress)
+    load_embedder(settings.model)  # a model that cannot be used leaves no catalog behind
+    return Catalog(arguments.catalog, create_with=settings)
+
+
+def _summarise(report: "ImportReport", catalog: "Catalog") -> None:
+    for file in report.flagged:
+        say(f"Flagged: {file}: several animals; the name went to the most prominent one")
+    for file in report.no_animal:
+        say(f"No animal: {file}")
+    if report.no_animal:
+        say("Photos with no animal are kept but not searched. If they are already cut out, import them with --crops.")
+    others = {
+        "already there": report.already_there,
+        "flagged for review": len(report.flagged),
+        "with no animal": len(report.no_animal),
+        "failed": len(report.failures),
+    }
+    say(
+        f"Imported {counted(report.photos, 'photo')} with {counted(report.animals, 'animal')}"
+        + "".join(f"; {number} {what}" for what, number in others.items() if number)
+        + "."
+    )
+    counts = catalog.counts()
+    say(f"The catalog holds {counted(counts.photos, 'photo')} and {counted(counts.individuals, 'individual')}.")
+    if counts.animals and not counts.named:
+        say("No animal has a name yet. Names come from subfolders, or from a table's `individual` column.")
