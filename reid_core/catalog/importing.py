@@ -79,7 +79,10 @@ def import_entries(
 
 def _check_name(entry: Entry) -> None:
     try:
+        entry.file.encode()
         tidy_name(entry.individual or "unnamed")
+    except UnicodeEncodeError as error:
+        raise BadFile(entry.file, "its name or its folder's is not UTF-8; rename it") from error
     except ResightError as error:
         raise BadFile(entry.file, str(error)) from error
 
