@@ -54,7 +54,7 @@ def learn_weights(trials: Sequence[Trial], prior: Weights) -> Weights:
     from scipy.special import logsumexp
 
     start = np.concatenate(list(prior.values())).astype(float)
-    spread = np.concatenate([METHODS[name].default_weights for name in prior])
+    spread = np.concatenate([METHODS[name].weight_spreads for name in prior])
 
     def loss(weights: np.ndarray) -> float:
         total = float((((weights - start) / spread) ** 2).sum()) / 2

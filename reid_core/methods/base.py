@@ -55,6 +55,7 @@ class Method(ABC, Generic[Features, State, Entry]):
     state_type: ClassVar[type]
     entry_type: ClassVar[type]
     default_weights: ClassVar[tuple[float, ...]]  # in the fusion, one for each signal
+    weight_spreads: ClassVar[tuple[float, ...]]  # how far a catalog may be expected to move each weight
     reads_pattern: ClassVar[bool] = False
     learns_from_names: ClassVar[bool] = False  # if so, validation refits it in each fold
 

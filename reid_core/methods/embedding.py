@@ -14,7 +14,7 @@ from reid_core.geometry import size_of
 from reid_core.methods.base import Explanation, Method, Scores, View, stretched, unit
 from reid_core.segmentation.chip import Chip
 
-SHRINKAGE = 1e-3  # of the whole variance within individuals
+SHRINKAGE = 2e-3  # of the whole variance within individuals
 MOST_DIRECTIONS = 512
 
 
@@ -24,42 +24,58 @@ class Vector:
 
 
 @dataclass(frozen=True, eq=False)
+class Summarised:
+    vector: Floats  # the class token, then the mean token inside the mask at each depth
+    summary_length: NDArray[np.int64]
+
+
+@dataclass(frozen=True, eq=False)
 class Whitening:
+    """A vector has two parts, the class token and the mean tokens, which are whitened and scored apart."""
+
+    summary_length: NDArray[np.int64]
     mean: Floats
-    directions: Floats  # in which one individual's photos differ
+    directions: Floats  # in which one individual's photos differ; each lies within one part
     damping: Floats  # for each direction: 0 keeps it, 1 removes it
 
     def damp(self, vector: Floats) -> Floats:
         return vector - (vector @ self.directions.T * self.damping) @ self.directions
 
+    def parts(self, vectors: Floats) -> list[Floats]:
+        return np.split(vectors, self.summary_length, axis=-1)
 
-class Embedding(Method[Vector, Whitening, Vector]):
+
+class Embedding(Method[Summarised, Whitening, Vector]):
     name = "embedding"
     title = "Overall look"
     version = 1
-    features_type = entry_type = Vector
-    state_type = Whitening
-    default_weights = (4.0,)
+    features_type, state_type, entry_type = Summarised, Whitening, Vector
+    default_weights = (2.5, 1.5)  # the class token, the mean tokens
+    weight_spreads = (8.0, 8.0)
     learns_from_names = True
 
-    def describe(self, chip: Chip) -> Vector:
-        """The class token, then the mean token inside the mask at each depth."""
-        parts = [chip.tokens().summary, *(shares.sum((0, 1)) for shares in _token_shares(chip))]
-        return Vector(unit(np.concatenate([unit(part) for part in parts])))
+    def describe(self, chip: Chip) -> Summarised:
+        means = unit(np.concatenate([unit(shares.sum((0, 1))) for shares in _token_shares(chip)]))
+        summary = unit(chip.tokens().summary)
+        return Summarised(np.concatenate([summary, means]), np.array([len(summary)]))
 
-    def fit(self, features: Sequence[Vector], individuals: NDArray[np.int64]) -> Whitening:
-        vectors = np.stack([each.vector for each in features])
+    def fit(self, features: Sequence[Summarised], individuals: NDArray[np.int64]) -> Whitening:
+        vectors, cut = np.stack([each.vector for each in features]), int(features[0].summary_length[0])
         groups = [vectors[individuals == individual] for individual in np.unique(individuals)]
         differences = np.concatenate([group - group.mean(0) for group in groups])
-        _, spread, directions = np.linalg.svd(differences, full_matrices=False)
-        count = min(len(vectors) - len(groups), MOST_DIRECTIONS)
-        variances = spread[:count] ** 2
-        floor = SHRINKAGE * variances.sum() + 1e-9
+        directions, damping = [], []
+        for start, end in ((0, cut), (cut, vectors.shape[1])):
+            _, spread, axes = np.linalg.svd(differences[:, start:end], full_matrices=False)
+            variances = spread[: min(len(vectors) - len(groups), MOST_DIRECTIONS)] ** 2
+            floor = SHRINKAGE * variances.sum() + 1e-9
+            directions.append(np.pad(axes[: len(variances)], ((0, 0), (start, vectors.shape[1] - end))))
+            damping.append(1 - np.sqrt(floor / (variances + floor)))
         mean = vectors.sum(0) / (len(vectors) + 1)  # short of the true mean, so that a lone animal keeps a direction
-        return Whitening(mean, directions[:count], 1 - np.sqrt(floor / (variances + floor)))
+        return Whitening(np.array([cut]), mean, np.concatenate(directions), np.concatenate(damping))
 
-    def encode(self, features: Vector) -> Vector:
-        return Vector(unit(self.state.damp(features.vector - self.state.mean)))
+    def encode(self, features: Summarised) -> Vector:
+        whitened = self.state.damp(features.vector - self.state.mean)
+        return Vector(np.concatenate([unit(part) for part in self.state.parts(whitened)]))
 
     def enrolled(self, entries: Sequence[Vector]) -> Self:
         grown = super().enrolled(entries)
@@ -70,9 +86,10 @@ class Embedding(Method[Vector, Whitening, Vector]):
     def _matrix(self) -> Floats:
         return np.stack([entry.vector for entry in self.entries])
 
-    def retrieve(self, query: Vector, view: View) -> Scores:
+    def retrieve(self, query: Summarised, view: View) -> Scores:
         encoded = self.encode(query).vector
-        return Scores((self._matrix @ encoded)[:, None], encoded)
+        pairs = zip(self.state.parts(self._matrix), self.state.parts(encoded), strict=True)
+        return Scores(np.stack([gallery @ own for gallery, own in pairs], axis=1), encoded)
 
     def explain(self, query: Chip, candidate: Chip, scores: Scores, row: int) -> Explanation:
         def alike(x: float, y: float) -> Floats:
@@ -91,7 +108,7 @@ class Embedding(Method[Vector, Whitening, Vector]):
             part = slice(start, start := start + shares.shape[2])
             cover = _cover(chip, shares)
             # The catalog's mean is taken from each token in proportion to its weight.
-            own = shares / np.linalg.norm(shares.sum((0, 1))) / 2 - cover[..., None] * self.state.mean[part]
+            own = shares / np.linalg.norm(shares.sum((0, 1))) / 3**0.5 - cover[..., None] * self.state.mean[part]
             heat += cv2.resize(own @ target[part], size_of(heat))
         return stretched(cv2.GaussianBlur(heat, (0, 0), 0.7))
 

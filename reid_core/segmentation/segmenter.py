@@ -14,6 +14,7 @@ from reid_core.models import runtime
 from reid_core.models.hub import SEGMENTER
 
 SIDE = 512  # a fifth of the time of the 1024 it was trained at
+EDGE = -1.0  # the logit at the outline; at this size, zero leaves out shaded and thin parts
 
 
 class Click(NamedTuple):
@@ -24,11 +25,11 @@ class Click(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Guess:
-    logits: Floats  # over the whole view, coarse; above zero is the animal
+    logits: Floats  # over the whole view, coarse
     quality: float  # the model's estimate of its own IoU
 
     def mask(self, size: Size) -> Mask:
-        return cv2.resize(self.logits, size, interpolation=cv2.INTER_CUBIC) > 0
+        return cv2.resize(self.logits, size, interpolation=cv2.INTER_CUBIC) > EDGE
 
 
 class EncodedView:

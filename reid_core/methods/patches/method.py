@@ -61,6 +61,7 @@ class Patches(Method[Body, Codebook, Codes]):
     version = 1
     features_type, state_type, entry_type = Body, Codebook, Codes
     default_weights = (2.0, 1.5)  # votes, agreement once aligned
+    weight_spreads = (1.0, 0.75)
     reads_pattern = True
 
     _segments: tuple[index.Segment, ...] = ()
