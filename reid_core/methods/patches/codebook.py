@@ -1,7 +1,7 @@
 """Turns raw descriptors into short codes, with projections learned from a catalog's coats but not its names."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
@@ -24,6 +24,7 @@ class Codebook:
     place_mean: Floats
     place_axes: Floats
     words: Floats
+    any_way_up: np.ndarray = field(default_factory=lambda: np.array([False]))
 
     def vectors(self, samples: Samples, coat: Coat, tokens: np.ndarray) -> Floats:
         pattern = unit((samples.descriptors - self.pattern_mean) @ self.pattern_axes)

@@ -17,11 +17,14 @@ from reid_core.methods.patches.alignment import Alignment, align, texture
 from reid_core.methods.patches.codebook import GALLERY_STEP, Codebook, learn_codebook
 from reid_core.methods.patches.descriptors import Coat, Pose, sample
 from reid_core.methods.patches.topology import Matches, verify
+from reid_core.parallel import in_parallel
 from reid_core.patterns import PATTERNS, at_body_scale
 from reid_core.segmentation.chip import Chip
 
 QUERY_STEP = 12
 POSES = (Pose(), Pose(width=0.77), Pose(width=1.3), Pose(degrees=14), Pose(degrees=-14))
+TURNED_POSES = tuple(Pose(degrees=degrees) for degrees in range(36, 325, 24))
+UPRIGHT_RATIO = 0.65  # animals stand upright if turning them leaves less than this of their likeness to each other
 TOKEN_CHANNELS = 96
 FITTING_SAMPLE = 50  # animals
 VOTE_UNIT, AGREEMENT_UNIT = 0.05, 0.1  # about what chance gives; signals grow with the logarithm above it
@@ -79,7 +82,22 @@ class Patches(Method[Body, Codebook, Codes]):
 
     def fit(self, features: Sequence[Body], individuals: NDArray[np.int64]) -> Codebook:
         chosen = features[:: -(-len(features) // FITTING_SAMPLE)]
-        return learn_codebook([(self._coat(body), body.tokens) for body in chosen], len(features))
+        book = learn_codebook([(self._coat(body), body.tokens) for body in chosen], len(features))
+        return replace(book, any_way_up=np.array([self.using(book)._lie_any_way_up(chosen[:24])]))
+
+    def _lie_any_way_up(self, bodies: Sequence[Body]) -> bool:
+        """As cattle seen from above do. It needs no names: upright animals' parts resemble each other's only upright."""
+        if len(bodies) < 6:
+            return False
+        gallery, rows = self.enrolled([self.encode(body) for body in bodies]), np.arange(len(bodies))
+
+        def ratio(row: int) -> float:
+            poses = [Pose(degrees=degrees) for degrees in (0, 90, 180, 270)]
+            matches = gallery._matches(bodies[row], self._coat(bodies[row]), poses, View(rows, rows != row))
+            upright, *turned = (np.sort(each.scores)[-8:-1].sum() for each in matches)  # the best may be a near-twin
+            return float(np.mean(turned) / (upright + 1e-9))
+
+        return bool(np.median(list(in_parallel(ratio, rows[:12].tolist()))) > UPRIGHT_RATIO)
 
     def encode(self, features: Body) -> Codes:
         coat = self._coat(features)
@@ -100,12 +118,7 @@ class Patches(Method[Body, Codebook, Codes]):
 
     def retrieve(self, query: Body, view: View) -> Scores:
         coat = self._coat(query)
-        matches = []
-        for pose in POSES:
-            samples = sample(coat, QUERY_STEP, pose)
-            vectors = self.state.vectors(samples, coat, query.tokens)
-            neighbours = index.search(self._segments, vectors, self.state.words, view.allowed)
-            matches.append(verify(samples, neighbours, view.individuals))
+        matches = self._matches(query, coat, POSES + TURNED_POSES if self.state.any_way_up[0] else POSES, view)
         votes = np.log1p(np.max([each.scores for each in matches], axis=0) / VOTE_UNIT)
         return Scores(np.c_[votes, np.zeros_like(votes)], Workings(query, coat, matches))
 
@@ -158,6 +171,15 @@ class Patches(Method[Body, Codebook, Codes]):
     def _coat(self, body: Body) -> Coat:
         mask = cv2.imdecode(body.mask_png, cv2.IMREAD_GRAYSCALE) > 0
         return Coat.of(PATTERNS[self.settings.pattern](cv2.imdecode(body.jpeg, cv2.IMREAD_COLOR), mask), mask)
+
+    def _matches(self, query: Body, coat: Coat, poses: Sequence[Pose], view: View) -> list[Matches]:
+        matches = []
+        for pose in poses:
+            samples = sample(coat, QUERY_STEP, pose)
+            vectors = self.state.vectors(samples, coat, query.tokens)
+            neighbours = index.search(self._segments, vectors, self.state.words, view.allowed)
+            matches.append(verify(samples, neighbours, view.individuals))
+        return matches
 
     def _aligned(self, workings: Workings, rows: Sequence[int]) -> dict[int, Alignment]:
         own = texture(workings.coat)
