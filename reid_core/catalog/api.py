@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from reid_core.catalog import checking, edits, jobs, queries, upkeep
+from reid_core.catalog import checking, edits, jobs, naming, queries, upkeep
+from reid_core.catalog.corrections import Corrections
+from reid_core.catalog.history import Event, events
 from reid_core.catalog.identification import Candidate, FoundAnimal, Identification
 from reid_core.catalog.importing import ImportReport, import_entries
 from reid_core.catalog.masks import mask_key
@@ -19,7 +21,7 @@ from reid_core.geometry import Region
 from reid_core.learning.evaluation import Evaluation, cross_validate
 from reid_core.matching.evidence import Evidence
 from reid_core.media.photo import Photo, read_photo
-from reid_core.methods import FUSION, describe, methods_named
+from reid_core.methods import FUSION, methods_named
 from reid_core.models.hub import model_folder
 from reid_core.names import tidy_name
 from reid_core.parallel import in_parallel
@@ -99,7 +101,8 @@ class Catalog:
     ) -> ImportReport:
         """From a folder, a ZIP or a table. On return the catalog is ready to search. `title` is for the history."""
         if isinstance(source, Path | str):
-            source, title = read_source(Path(source)), title or Path(source).absolute().name
+            title = title or Path(source).absolute().name
+            source = read_source(Path(source))
         report = import_entries(
             self.store, source, title or f"{len(source)} photo(s)", crops, author_or_login(author), progress
         )
@@ -153,9 +156,7 @@ class Catalog:
         self, photo: Photo, chip: Chip, method: str = FUSION, top: int = TOP, without: int | None = None
     ) -> FoundAnimal:
         """Candidates for one cut-out animal. `without` is the id of a recorded animal to leave out of the gallery."""
-        settings = self.settings
-        description = describe(chip, settings)
-        self.store.remember(mask_key(photo.digest, chip.region), settings, description)
+        description = self.store.describe(mask_key(photo.digest, chip.region), chip, self.settings)
         if (snapshot := self._searcher.current()) is None:
             return FoundAnimal(chip, [], None)
         ranking = snapshot.matcher.search(description, snapshot.view(without), method)
@@ -184,8 +185,6 @@ class Catalog:
         photo, author = identification.photo, author_or_login(author)
         self.store.originals.keep(photo)
         with self.record.transaction():
-            if individual is not None:
-                self._require_known(individual, not new)
             held = {animal.id for animal in queries.animals(self.record, "digest = ? AND individual_id", photo.digest)}
             with self.record.action(f"Added {photo.name}", author) as action:
                 photo_id = edits.add_photo(action, photo)
@@ -199,6 +198,8 @@ class Catalog:
                 else "Could not tell who is"
             )
             with self.record.action(f"{verdict} in {photo.name}", author) as action:
+                if individual is not None:
+                    naming.require(action, individual, new)
                 if seen := identification.animals[number].recorded:
                     edits.require_unchanged(action, seen)
                 elif ids[number] in held:  # someone sent the same photo and named this animal first
@@ -212,9 +213,19 @@ class Catalog:
         return Identification(photo, animals)
 
     def add_animal(self, photo_id: int, region: Region, author: str | None = None) -> Animal:
-        """One that was missed in a recorded photo. It takes any labels that the photo came with."""
-        with self.record.action("Added a missed animal", author_or_login(author)) as action:
-            return self.animal(edits.add_animal(action, photo_id, region))
+        return self.correct(author).add_animal(photo_id, region)
+
+    def correct(self, author: str | None = None) -> Corrections:
+        return Corrections(self.record, author_or_login(author))
+
+    def history(self, search: str = "", animal_id: int | None = None, limit: int = 100, offset: int = 0) -> list[Event]:
+        return events(self.record, search, animal_id, limit, offset)
+
+    def review(self, animal: Animal, top: int = TOP) -> FoundAnimal:
+        """Candidates for a recorded animal, from all the others."""
+        return replace(
+            self.match(self.store.photo(animal), self.store.chip(animal), top=top, without=animal.id), recorded=animal
+        )
 
     def evaluate(self, method: str = FUSION, progress: Progress = silent) -> Evaluation:
         methods_named(method)
@@ -242,11 +253,3 @@ class Catalog:
         methods_named(method)
         fetch_models(self.settings.model, crops, progress)
         self._searcher.current(progress)
-
-    def _require_known(self, name: str, known: bool) -> None:
-        if bool(queries.known_individual(self.record, name)) != known:
-            raise ResightError(
-                f"There is no individual called {tidy_name(name)}. Add it as a new individual if that is what you mean."
-                if known
-                else f"The name {tidy_name(name)} is taken. Choose another, or confirm that individual."
-            )

@@ -2,16 +2,20 @@
 
 import json
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any
 
+import numpy as np
+
 from reid_core.catalog import queries
-from reid_core.catalog.masks import store_mask
+from reid_core.catalog.masks import load_mask, store_mask
+from reid_core.catalog.naming import individual_for
 from reid_core.catalog.queries import Animal
 from reid_core.catalog.record import Action
 from reid_core.errors import Conflict, ResightError
-from reid_core.geometry import Region
+from reid_core.geometry import Box, Origin, Region
 from reid_core.media.photo import Photo
-from reid_core.names import name_key, tidy_name
+from reid_core.sources.entry import NOT_KNOWN, SIDES
 
 TEXT_LABELS = ("side", "species", "encounter", "date", "place", "notes")
 
@@ -40,29 +44,56 @@ def add_animal(action: Action, photo_id: int, region: Region) -> int:
     mask_id = store_mask(action.record, found[0].digest, region)
     if twin := action.record.value("SELECT id FROM live_animals WHERE photo_id = ? AND mask_id = ?", photo_id, mask_id):
         return int(twin)
-    animal_id = action.insert("animals", photo_id=photo_id, mask_id=mask_id, date=found[0].taken)
+    animal_id = action.insert(
+        "animals",
+        photo_id=photo_id,
+        mask_id=mask_id,
+        date=found[0].taken,
+        mask_checked=int(region.origin == Origin.PERSON),
+    )
     if waiting := found[0].waiting_labels:
         set_labels(action, animal_id, json.loads(waiting))
         action.update("photos", photo_id, waiting_labels=None)
     return animal_id
 
 
+def set_mask(action: Action, animal_id: int, region: Region) -> None:
+    """Leaves the labels alone. The same pixels as before only mark the mask as checked."""
+    record, animal = action.record, queries.animal(action.record, animal_id)
+    width, height = record.rows("SELECT width, height FROM photos WHERE id = ?", animal.photo_id)[0]
+    if region.box & Box(0, 0, width, height) != region.box or region.mask.shape != region.box.size[::-1]:
+        raise ResightError(f"The mask does not fit {animal.file}, which is {width} × {height} pixels.")
+    mask_id = animal.mask_id
+    if region.box != animal.box or not np.array_equal(region.mask, load_mask(record, mask_id).mask):
+        mask_id = store_mask(record, animal.digest, region)
+        if record.value("SELECT 1 FROM live_animals WHERE photo_id = ? AND mask_id = ?", animal.photo_id, mask_id):
+            raise ResightError(f"Another animal in {animal.file} has exactly this mask.")
+    action.update("animals", animal_id, mask_id=mask_id, mask_checked=1)
+
+
 def set_labels(action: Action, animal_id: int, labels: Mapping[str, Any]) -> None:
-    """Only those given: `individual` (a name, made if new, or None), `extra`, and any of TEXT_LABELS."""
-    if unknown := set(labels) - {"individual", "extra", *TEXT_LABELS}:
+    """Only those given: `individual` (a name, made if new, or None), its `sex`, `extra`, and any of TEXT_LABELS."""
+    if unknown := set(labels) - {"individual", "sex", "extra", *TEXT_LABELS}:
         raise ResightError(f"An animal has no label called {min(unknown)!r}.")
     values: dict[str, Any] = {name: (labels[name] or "").strip() or None for name in TEXT_LABELS if name in labels}
+    if side := values.get("side"):
+        values["side"] = None if side.lower() in NOT_KNOWN else SIDES.get(side.lower(), side.lower())
+    if date := values.get("date"):
+        try:
+            datetime.fromisoformat(date)
+        except ValueError as error:
+            raise ResightError(f"{date} is not a date. Write it as year-month-day, such as 2024-03-31.") from error
     if "extra" in labels:
         values["extra"] = json.dumps(labels["extra"], ensure_ascii=False)
     if "individual" in labels:
         name = labels["individual"]
         values |= {"individual_id": individual_for(action, name) if name else None, "unsure": 0, "flag": None}
     action.update("animals", animal_id, **values)
-
-
-def individual_for(action: Action, name: str) -> int:
-    known = queries.individual_called(action.record, name)
-    return known or action.insert("individuals", name=tidy_name(name), key=name_key(name))
+    if "sex" in labels:
+        if individual_id := queries.animal(action.record, animal_id).individual_id:
+            action.update("individuals", individual_id, sex=labels["sex"] or None)
+        elif labels["sex"]:
+            raise ResightError("Sex belongs to an individual: name the animal first.")
 
 
 def require_unchanged(action: Action, seen: Animal) -> None:

@@ -14,7 +14,7 @@ import numpy as np
 
 VECTOR = "vector"  # a field of this name becomes a column that LanceDB can search
 MOST_FRAGMENTS = 24
-UNREADABLE = (ValueError, RuntimeError, OSError)  # what LanceDB raises for a missing or damaged table
+UNREADABLE = (ValueError, KeyError, RuntimeError, OSError)  # what LanceDB raises for a missing or damaged table
 
 
 @dataclass(frozen=True)

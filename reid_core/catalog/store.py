@@ -56,10 +56,14 @@ class Store:
     def active_fit(self) -> StoredFit | None:
         return self.fits.load(self.record.value("SELECT fit FROM settings"), self.record.settings)
 
-    def remember(self, key: str, settings: Settings, description: Description) -> None:
-        """Keeps a query's features at hand, in case it is confirmed."""
+    def describe(self, key: str, chip: Chip, settings: Settings) -> Description:
+        """Keeps the features at hand, in case the animal is confirmed or searched for again."""
+        with self._recent_lock:
+            description = self._recent.get((key, settings.model))
+        description = description or describe(chip, settings)
         with self._recent_lock:
             self._recent[key, settings.model] = description
+        return description
 
     def descriptions(
         self, animals: Sequence[Animal], settings: Settings, progress: Progress = silent
@@ -73,13 +77,10 @@ class Store:
 
         def compute(animal: Animal) -> dict[str, Description]:
             try:
-                description = describe(
-                    cut_chip(Frame(self.photo(animal)), self.region(animal), settings.model), settings
-                )
+                chip = cut_chip(Frame(self.photo(animal)), self.region(animal), settings.model)
             except BadFile:  # `check` reports it
                 return {}
-            self.remember(animal.key, settings, description)
-            return {animal.key: description}
+            return {animal.key: self.describe(animal.key, chip, settings)}
 
         for computed in in_parallel(
             compute, [a for a in animals if a.key not in found], "Describing animals", progress

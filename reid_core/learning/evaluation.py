@@ -75,7 +75,8 @@ def cross_validate(
     folds = np.unique(held_out.folds[held_out.folds >= 0])
     for number, fold in enumerate(folds, 1):
         gallery, queries = (
-            [examples[at] for at in np.flatnonzero(side)] for side in (held_out.folds != fold, held_out.folds == fold)
+            [examples[at] for at in np.flatnonzero(side).tolist()]
+            for side in (held_out.folds != fold, held_out.folds == fold)
         )
         outcomes += score_queries(
             gallery, queries, settings, method, _within(f"Fold {number} of {len(folds)}", progress)

@@ -39,7 +39,7 @@ class Whitening:
     damping: Floats  # for each direction: 0 keeps it, 1 removes it
 
     def damp(self, vector: Floats) -> Floats:
-        return vector - (vector @ self.directions.T * self.damping) @ self.directions
+        return np.subtract(vector, (vector @ self.directions.T * self.damping) @ self.directions, dtype=np.float32)
 
     def parts(self, vectors: Floats) -> list[Floats]:
         return np.split(vectors, self.summary_length, axis=-1)

@@ -53,7 +53,7 @@ def align(query: np.ndarray, candidate: np.ndarray, points: Floats, found: Float
         cv2.GaussianBlur(resize(product, (columns, rows)), (0, 0), WINDOW) for product in (own * laid, own**2, laid**2)
     )
     correlation = np.maximum(both / np.sqrt((first + 0.1) * (second + 0.1)), 0)
-    return Alignment(correlation, (centres + moves) / np.array(size_of(other), np.float32))
+    return Alignment(correlation, ((centres + moves) / size_of(other)).astype(np.float32))
 
 
 def _first_moves(centres: Floats, points: Floats, found: Floats, credit: Floats) -> Floats:

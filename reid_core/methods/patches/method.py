@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reid_core.arrays import Floats
-from reid_core.geometry import resize, size_of
+from reid_core.geometry import resize, scaled, size_of
 from reid_core.methods.base import Explanation, Method, Scores, View, stretched, unit
 from reid_core.methods.patches import index
 from reid_core.methods.patches.alignment import Alignment, align, texture
@@ -86,7 +86,7 @@ class Patches(Method[Body, Codebook, Codes]):
         return replace(book, any_way_up=np.array([self.using(book)._lie_any_way_up(chosen[:24])]))
 
     def _lie_any_way_up(self, bodies: Sequence[Body]) -> bool:
-        """As cattle seen from above do. It needs no names: upright animals' parts resemble each other's only upright."""
+        """As cattle seen from above do. It needs no names: upright animals resemble each other only upright."""
         if len(bodies) < 6:
             return False
         gallery, rows = self.enrolled([self.encode(body) for body in bodies]), np.arange(len(bodies))
@@ -195,7 +195,7 @@ def _sketch(channels: int) -> Floats:
 
 def _carried_over(heat: Floats, targets: Floats, shape: np.ndarray) -> Floats:
     """The query's heat, moved to where each part of it lies on the candidate."""
-    finer = tuple(2 * side for side in size_of(heat))
+    finer = scaled(size_of(heat), 2)
     values, where = resize(heat, finer), np.floor(cv2.resize(targets, finer)[..., ::-1] * shape).astype(int)
     inside = ((where >= 0) & (where < shape)).all(2)
     carried = np.zeros(shape, np.float32)
