@@ -93,6 +93,38 @@ CREATE TABLE jobs (  -- one is waiting while requested > finished
     error TEXT
 );
 INSERT INTO jobs (kind) VALUES ('gallery');
+CREATE TABLE label_studio_link (
+    id INTEGER PRIMARY KEY CHECK (id = 1),
+    server TEXT NOT NULL,  -- an address, or 'managed'; never a token
+    project INTEGER,
+    project_made TEXT,  -- tells the project from another server's with the same number
+    cursor TEXT  -- the server's time up to which changes have been noticed
+);
+CREATE TABLE label_studio_tasks (
+    id INTEGER PRIMARY KEY,  -- the server's
+    photo_id INTEGER REFERENCES photos,  -- NULL for a task that someone else added
+    updated TEXT,  -- the server's time of the last change that was read
+    shown TEXT,  -- the animals as last sent; NULL when they must be sent again
+    candidates TEXT NOT NULL DEFAULT '{}',  -- JSON: for each animal, the ids of those most like it
+    caption TEXT
+);
+CREATE TABLE label_studio_bases (  -- what an annotator started from
+    edition TEXT NOT NULL,
+    annotation TEXT NOT NULL,  -- empty for the edition as sent; else as this annotation was last read
+    photo_id INTEGER NOT NULL REFERENCES photos,
+    regions TEXT NOT NULL,  -- JSON
+    PRIMARY KEY (edition, annotation)
+);
+CREATE INDEX label_studio_bases_by_photo ON label_studio_bases (photo_id);
+CREATE TABLE label_studio_questions (  -- an annotator's change that waits for a person's choice
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    photo_id INTEGER NOT NULL REFERENCES photos,
+    annotation TEXT NOT NULL,
+    annotator TEXT NOT NULL,
+    field TEXT NOT NULL,
+    base TEXT NOT NULL,  -- JSON: the region before the change
+    theirs TEXT NOT NULL  -- JSON: and after it
+);
 CREATE VIEW live_animals AS
     SELECT animals.*, photos.digest, photos.suffix, photos.file, individuals.name AS individual, individuals.sex,
         masks.key, masks.x, masks.y, masks.width, masks.height, masks.origin, masks.confidence
