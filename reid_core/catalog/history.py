@@ -63,7 +63,7 @@ def undo(record: Record, action_id: int, author: str) -> Undone:
                 raise Conflict("This cannot be undone: the name has been given to another individual since.") from error
         if action.id is None:
             raise _overtaken(record, *overtaken[0]) if overtaken else Conflict("Nothing is left to undo here.")
-        _settle(action)
+        settle(action)
     return Undone(len(overtaken))
 
 
@@ -98,7 +98,7 @@ def _overtaken(record: Record, table: str, row_id: int, field: str) -> Conflict:
     return Conflict(f"{author} has changed this since ({summary}). Undo that first.")
 
 
-def _settle(action: Action) -> None:
+def settle(action: Action) -> None:
     """What came back may point at an individual that has been merged or replaced in the meantime."""
     record = action.record
     if record.value(
