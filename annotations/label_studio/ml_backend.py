@@ -1,0 +1,69 @@
+"""Label Studio's ML-backend protocol, on loopback. The address holds a key, without which nothing is answered."""
+
+import json
+import secrets
+import threading
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
+
+from annotations.label_studio.interface import MODEL_VERSION
+from annotations.label_studio.managed import HOST
+from annotations.label_studio.predictor import Predictor
+from reid_core.catalog.api import Catalog
+from reid_core.errors import ResightError
+
+LARGEST_REQUEST = 256 * 2**20
+
+
+class MlBackend(ThreadingHTTPServer):
+    def __init__(self, catalog: Catalog) -> None:
+        super().__init__((HOST, 0), _Handler)
+        self.key, self.predictor = secrets.token_urlsafe(24), Predictor(catalog)
+        self.url = f"http://{HOST}:{self.server_port}/{self.key}"
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+
+    def stop(self) -> None:
+        self.shutdown()
+        self.server_close()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: MlBackend
+    timeout = 30
+
+    def do_GET(self) -> None:
+        self._respond()
+
+    def do_POST(self) -> None:
+        self._respond()
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Nothing, because each path holds the key."""
+
+    def _respond(self) -> None:
+        try:
+            status, answer = self._answer()
+        except (ValueError, TypeError, KeyError, AttributeError, OverflowError):
+            status, answer = HTTPStatus.BAD_REQUEST, {"error": "This is not a request of Label Studio's."}
+        except ResightError as error:
+            status, answer = HTTPStatus.INTERNAL_SERVER_ERROR, {"error": str(error)}
+        body = json.dumps(answer).encode()
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def _answer(self) -> tuple[HTTPStatus, dict[str, Any]]:
+        key, _, route = self.path.strip("/").partition("/")
+        if not secrets.compare_digest(key.encode(), self.server.key.encode()):
+            return HTTPStatus.NOT_FOUND, {}
+        if not 0 <= (length := int(self.headers.get("Content-Length", 0))) <= LARGEST_REQUEST:
+            return HTTPStatus.REQUEST_ENTITY_TOO_LARGE, {}
+        body = self.rfile.read(length)
+        if route == "predict":
+            return HTTPStatus.OK, {"results": self.server.predictor.predict(json.loads(body))}
+        if route in ("health", "setup", "webhook"):
+            return HTTPStatus.OK, {"status": "UP", "model_version": MODEL_VERSION}
+        return HTTPStatus.NOT_FOUND, {}
