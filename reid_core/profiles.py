@@ -14,7 +14,7 @@ class Profile:
 
 
 PROFILES = {
-    "general": Profile("ridges", "Any animal. The best start for most coats."),
+    "general": Profile("ridges", "Any animal. Picks its pattern once it has resightings to learn from."),
     "stripes": Profile("stripes", "Bold stripes: zebra, tiger."),
     "patches": Profile("patches", "Outlined patches: giraffe."),
     "lines": Profile("lines", "Thin pale lines and rings: ringed seal."),
@@ -30,6 +30,7 @@ class Settings:
 
     profile: str = "general"
     model: str = EMBEDDER  # a Hugging Face name or a folder
+    chosen_pattern: str | None = None  # set by a fit, never by a person
 
     def __post_init__(self) -> None:
         if self.profile not in PROFILES:
@@ -37,4 +38,4 @@ class Settings:
 
     @property
     def pattern(self) -> str:
-        return PROFILES[self.profile].pattern
+        return self.chosen_pattern or PROFILES[self.profile].pattern

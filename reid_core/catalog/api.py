@@ -8,18 +8,20 @@ from pathlib import Path
 from reid_core.catalog import checking, edits, jobs, naming, queries, upkeep
 from reid_core.catalog.corrections import Corrections
 from reid_core.catalog.history import Event, events
-from reid_core.catalog.identification import Candidate, FoundAnimal, Identification
+from reid_core.catalog.identification import Candidate, FoundAnimal, Identification, as_one_encounter
 from reid_core.catalog.importing import ImportReport, import_entries
 from reid_core.catalog.masks import mask_key
 from reid_core.catalog.queries import Animal, Counts, Individual
 from reid_core.catalog.record import RECORD_FILE, Record
 from reid_core.catalog.searcher import Searcher
+from reid_core.catalog.side_hints import SideHints
 from reid_core.catalog.store import Store
 from reid_core.catalog.thumbnails import thumbnail
 from reid_core.errors import BadFile, ResightError
 from reid_core.geometry import Region
 from reid_core.learning.evaluation import Evaluation, cross_validate
 from reid_core.matching.evidence import Evidence
+from reid_core.matching.matcher import Fit
 from reid_core.media.photo import Photo, read_photo
 from reid_core.methods import FUSION, methods_named
 from reid_core.models.hub import model_folder
@@ -51,7 +53,7 @@ class Catalog:
                 raise ResightError(f"The catalog folder {folder} could not be made: {error.strerror}.") from error
         self.record = Record(self.folder, create_with)
         self.store = Store(self.folder, self.record)
-        self._searcher = Searcher(self.store)
+        self._searcher, self._sides = Searcher(self.store), SideHints(self.store)
 
     @staticmethod
     def exists(folder: Path | str) -> bool:
@@ -60,6 +62,17 @@ class Catalog:
     @property
     def settings(self) -> Settings:
         return self.record.settings
+
+    @property
+    def fit(self) -> Fit | None:
+        """What the catalog has learned from its own animals: pattern, weights and calibration."""
+        active = self.store.active_fit()
+        return active.fit if active else None
+
+    @property
+    def pattern(self) -> str:
+        """The one that is matched: the profile's, or the one that the catalog chose."""
+        return fit.pattern if (fit := self.fit) else self.settings.pattern
 
     def change_settings(self, settings: Settings, author: str | None = None, progress: Progress = silent) -> None:
         if settings.model != self.settings.model:
@@ -157,13 +170,13 @@ class Catalog:
     ) -> FoundAnimal:
         """Candidates for one cut-out animal. `without` is the id of a recorded animal to leave out of the gallery."""
         description = self.store.describe(mask_key(photo.digest, chip.region), chip, self.settings)
-        if (snapshot := self._searcher.current()) is None:
-            return FoundAnimal(chip, [], None)
-        ranking = snapshot.matcher.search(description, snapshot.view(without), method)
-        scores = ranking.fused()
-        best = [(int(row), snapshot.animals[row]) for row in ranking.best_rows()[:top]]
-        candidates = [Candidate(each.individual or "", float(scores[row]), each, row) for row, each in best if each]
-        return FoundAnimal(chip, candidates, ranking)
+        gallery = self._searcher.current()
+        ranking = gallery.matcher.search(description, gallery.view(without), method) if gallery else None
+        return FoundAnimal(chip, [], ranking, side=self._sides.suggest(description), gallery=gallery).ranked(top)
+
+    def as_one_encounter(self, photos: Sequence[Identification], top: int = TOP) -> list[Identification]:
+        """Asks one question with several photos of one animal, from either side."""
+        return as_one_encounter(photos, top)
 
     def evidence(self, found: FoundAnimal, candidate: Candidate) -> Evidence:
         assert found.ranking is not None  # there is a candidate

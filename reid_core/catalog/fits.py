@@ -13,6 +13,7 @@ from safetensors.numpy import save
 
 from reid_core.catalog.files import write_whole
 from reid_core.catalog.queries import Animal
+from reid_core.matching.calibration import Calibration
 from reid_core.matching.matcher import Fit
 from reid_core.methods import METHODS
 from reid_core.profiles import Settings
@@ -39,9 +40,12 @@ class Fits:
         for name, state in fit.states.items():
             arrays |= {f"{name}.{field.name}": getattr(state, field.name) for field in fields(state)}
             arrays[f"weights.{name}"] = fit.weights[name]
+        if fit.calibration:
+            arrays |= {"calibration.first": fit.calibration.first, "calibration.new": fit.calibration.new}
         arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
         write_whole(
-            self._path(stored.id), save(arrays, {"made_for": _made_for(settings), "validation": fit.validation})
+            self._path(stored.id),
+            save(arrays, {"made_for": _made_for(settings), "validation": fit.validation, "pattern": fit.pattern}),
         )
         return stored
 
@@ -60,7 +64,16 @@ class Fits:
                     for name, method in METHODS.items()
                 }
                 weights = {name: file.get_tensor(f"weights.{name}") for name in METHODS}
-                return StoredFit(fit_id, Fit(states, weights, file.metadata()["validation"]), file.get_tensor("labels"))
+                names = ("calibration.first", "calibration.new")
+                parts = [file.get_tensor(name) for name in names if set(names) <= set(file.keys())]
+                fit = Fit(
+                    states,
+                    weights,
+                    file.metadata()["validation"],
+                    file.metadata()["pattern"],
+                    Calibration(*parts) if parts else None,
+                )
+                return StoredFit(fit_id, fit, file.get_tensor("labels"))
         except (OSError, SafetensorError):
             return None
 

@@ -1,10 +1,14 @@
 """What a search gives back."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
 
 from reid_core.catalog.queries import Animal
+from reid_core.catalog.searcher import Snapshot
 from reid_core.geometry import Box
-from reid_core.matching.matcher import Ranking
+from reid_core.matching.matcher import Ranking, pooled
 from reid_core.media.photo import Photo
 from reid_core.segmentation.chip import Chip
 
@@ -25,17 +29,36 @@ class FoundAnimal:
     ranking: Ranking | None = field(repr=False)
     recorded: Animal | None = None  # set once the catalog holds this animal
     p_new: float | None = None  # None while uncalibrated
+    side: str | None = None  # a suggestion
+    gallery: Snapshot | None = field(default=None, repr=False)
 
     @property
     def box(self) -> Box:
         return self.chip.region.box
 
+    def ranked(self, top: int, scores: Mapping[int, float] | None = None) -> "FoundAnimal":
+        """With its candidates, by its own scores for each individual or by those given."""
+        if not self.ranking or not self.gallery:
+            return self
+        rows = {int(self.ranking.view.individuals[row]): int(row) for row in self.ranking.best_rows()}
+        scores = {each: score for each, score in (scores or self.ranking.by_individual()).items() if each in rows}
+        individuals, values = list(scores), np.array(list(scores.values()))
+        calibration = self.ranking.calibration if scores else None
+        probabilities, p_new = calibration.probabilities(values) if calibration else (None, None)
+        candidates = []
+        for at in (-values).argsort(kind="stable")[:top]:
+            if animal := self.gallery.animals[row := rows[individuals[at]]]:
+                probability = None if probabilities is None else float(probabilities[at])
+                candidates.append(Candidate(animal.individual or "", float(values[at]), animal, row, probability))
+        return replace(self, candidates=candidates, p_new=p_new)
+
     def summary(self) -> dict[str, object]:
         candidates = [
-            {"individual": each.individual, "score": round(each.score, 4), "probability": each.probability}
+            {"individual": each.individual, "score": _rounded(each.score), "probability": _rounded(each.probability)}
             for each in self.candidates
         ]
-        return {"box": [int(side) for side in self.box], "p_new": self.p_new, "candidates": candidates}
+        box = [int(side) for side in self.box]
+        return {"box": box, "side": self.side, "p_new": _rounded(self.p_new), "candidates": candidates}
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,3 +68,17 @@ class Identification:
 
     def summary(self) -> dict[str, object]:
         return {"file": self.photo.name, "error": None, "animals": [animal.summary() for animal in self.animals]}
+
+
+def as_one_encounter(photos: Sequence[Identification], top: int) -> list[Identification]:
+    """Takes each photo's most prominent animal for the same one. They share one ranking, each with its own evidence."""
+    firsts = [animal for each in photos for animal in each.animals[:1]]
+    scores = pooled([animal.ranking.by_individual() for animal in firsts if animal.ranking])
+    return [
+        replace(each, animals=[animal.ranked(top, scores) for animal in each.animals[:1]] + each.animals[1:])
+        for each in photos
+    ]
+
+
+def _rounded(value: float | None) -> float | None:
+    return None if value is None else round(value, 4)

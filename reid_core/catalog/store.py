@@ -2,7 +2,7 @@
 
 import hashlib
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -56,11 +56,13 @@ class Store:
     def active_fit(self) -> StoredFit | None:
         return self.fits.load(self.record.value("SELECT fit FROM settings"), self.record.settings)
 
+    def recent(self, keys: Iterable[str], settings: Settings) -> dict[str, Description]:
+        with self._recent_lock:
+            return {key: self._recent[key, settings.model] for key in keys if (key, settings.model) in self._recent}
+
     def describe(self, key: str, chip: Chip, settings: Settings) -> Description:
         """Keeps the features at hand, in case the animal is confirmed or searched for again."""
-        with self._recent_lock:
-            description = self._recent.get((key, settings.model))
-        description = description or describe(chip, settings)
+        description = self.recent([key], settings).get(key) or describe(chip, settings)
         with self._recent_lock:
             self._recent[key, settings.model] = description
         return description
@@ -69,10 +71,7 @@ class Store:
         self, animals: Sequence[Animal], settings: Settings, progress: Progress = silent
     ) -> dict[str, Description]:
         """By key, from the gallery or else computed. An animal whose original is lost is left out."""
-        with self._recent_lock:
-            found = {
-                a.key: self._recent[a.key, settings.model] for a in animals if (a.key, settings.model) in self._recent
-            }
+        found = self.recent([animal.key for animal in animals], settings)
         found |= self.read(feature_shelves(settings), {animal.key for animal in animals} - set(found))
 
         def compute(animal: Animal) -> dict[str, Description]:

@@ -53,7 +53,7 @@ def encode(store: Store, matcher: Matcher, animals: Sequence[Animal], settings: 
 def examples_of(store: Store, named: Sequence[Animal], settings: Settings, progress: Progress) -> dict[Animal, Example]:
     descriptions = store.descriptions(named, settings, progress)
     return {
-        animal: Example(descriptions[animal.key], animal.individual_id, animal.encounter)
+        animal: Example(descriptions[animal.key], animal.individual_id, animal.encounter, animal.id)
         for animal in named
         if animal.individual_id and animal.key in descriptions
     }

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reid_core.errors import ResightError
+from reid_core.learning import metrics
 from reid_core.learning.fitting import fit_matcher
-from reid_core.learning.metrics import Outcome, cmc, mean_average_precision, outcome
+from reid_core.learning.metrics import Outcome
 from reid_core.learning.splits import Example, individuals_of, split
 from reid_core.learning.warps import warped
-from reid_core.methods import describe
+from reid_core.methods import FUSION, METHODS, describe
 from reid_core.methods.base import View
 from reid_core.parallel import in_parallel
 from reid_core.profiles import Settings
@@ -19,36 +20,79 @@ from reid_core.segmentation.chip import Chip
 
 
 @dataclass(frozen=True)
+class Result:
+    """One query. Photos are named by their examples' ids."""
+
+    query: int | None
+    individual: int
+    outcomes: dict[str, Outcome]  # by method
+    first: int | None = None  # the photo that came first
+    true: int | None = None  # the true individual's best photo
+    shortfall: float = 0.0  # how far the true individual's score fell short of the first
+
+
+@dataclass(frozen=True)
 class Evaluation:
     method: str
     validation: str  # what was held out, in words
     individuals: int
-    outcomes: Sequence[Outcome]
+    results: Sequence[Result]
 
     def summary(self) -> dict[str, object]:
-        """Percentages, to one decimal."""
-        curve = [round(value, 1) for value in cmc(self.outcomes, max(10, min(self.individuals, 50)))]
-        return {
+        """Percentages, to one decimal. Under `methods` stands each one alone, where the fusion was asked for."""
+        heading = {
             "method": self.method,
             "validation": self.validation,
             "individuals": self.individuals,
-            "queries": len(self.outcomes),
-            **{f"top{rank}": curve[rank - 1] for rank in (1, 5, 10)},
-            "mAP": round(mean_average_precision(self.outcomes), 1),
+            "queries": len(self.results),
+        }
+        alone = {name: self.figures(name) for name in METHODS if self.method == FUSION}
+        return {**heading, **self.figures(self.method), "methods": alone}
+
+    def figures(self, method: str) -> dict[str, object]:
+        outcomes = [result.outcomes.get(method, Outcome()) for result in self.results]
+        curve = [round(value, 1) for value in metrics.cmc(outcomes, max(10, min(self.individuals, 50)))]
+        values = {f"top{top}": [float((each.rank or np.inf) <= top) for each in outcomes] for top in (1, 5, 10)}
+        values["mAP"] = [each.average_precision for each in outcomes]
+        individuals = [result.individual for result in self.results]
+        return {
+            **{f"top{top}": curve[top - 1] for top in (1, 5, 10)},
+            "mAP": round(metrics.mean_average_precision(outcomes), 1),
+            "intervals": {name: metrics.interval(each, individuals) for name, each in values.items()},
+            "candidates_for_95": metrics.candidates_needed(outcomes),
             "cmc": curve,
         }
+
+    def worst_misses(self, count: int) -> list[Result]:
+        """The most confidently wrong first. They are often wrong names in the catalog."""
+        return sorted((each for each in self.results if each.shortfall > 0), key=lambda each: -each.shortfall)[:count]
 
 
 def score_queries(
     gallery: Sequence[Example], queries: Sequence[Example], settings: Settings, method: str, progress: Progress
-) -> list[Outcome]:
+) -> list[Result]:
     """Fits on the gallery alone."""
     matcher = fit_matcher(gallery, settings, progress).matcher
     view = View(individuals_of(gallery), np.ones(len(gallery), bool))
 
-    def score(query: Example) -> Outcome:
-        return outcome(
-            view.individuals[matcher.search(query.description, view, method).rows()].tolist(), query.individual
+    def score(query: Example) -> Result:
+        ranking = matcher.search(query.description, view, method)
+        rankings = {name: ranking.alone(name) for name in METHODS if method == FUSION} | {method: ranking}
+        outcomes = {
+            name: metrics.outcome(view.individuals[each.rows()].tolist(), query.individual)
+            for name, each in rankings.items()
+        }
+        rows, scores = ranking.rows().tolist(), ranking.fused()
+        true = next((row for row in rows if view.individuals[row] == query.individual), None)
+        if true is None:
+            return Result(query.id, query.individual, outcomes)
+        return Result(
+            query.id,
+            query.individual,
+            outcomes,
+            gallery[rows[0]].id,
+            gallery[true].id,
+            float(scores[rows[0]] - scores[true]),
         )
 
     return list(in_parallel(score, queries, "Scoring", progress))
@@ -71,17 +115,17 @@ def cross_validate(
         queries = list(in_parallel(second_photo, range(len(examples)), "Warping photos", progress))
         validation = "synthetic warps, as no individual has two encounters; real photos will score lower"
         return Evaluation(method, validation, individuals, score_queries(examples, queries, settings, method, progress))
-    outcomes = []
+    results = []
     folds = np.unique(held_out.folds[held_out.folds >= 0])
     for number, fold in enumerate(folds, 1):
         gallery, queries = (
             [examples[at] for at in np.flatnonzero(side).tolist()]
             for side in (held_out.folds != fold, held_out.folds == fold)
         )
-        outcomes += score_queries(
+        results += score_queries(
             gallery, queries, settings, method, _within(f"Fold {number} of {len(folds)}", progress)
         )
-    return Evaluation(method, f"held out {held_out.scheme}, in {len(folds)} folds", individuals, outcomes)
+    return Evaluation(method, f"held out {held_out.scheme}, in {len(folds)} folds", individuals, results)
 
 
 def _within(heading: str, progress: Progress) -> Progress:

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from reid_core.errors import BadFile, ResightError
-from reid_core.learning.evaluation import Evaluation, cross_validate, score_queries
-from reid_core.learning.metrics import Outcome
+from reid_core.learning.evaluation import Evaluation, Result, cross_validate, score_queries
 from reid_core.learning.splits import Example
 from reid_core.methods import describe, methods_named
 from reid_core.names import name_key
@@ -43,9 +42,13 @@ def evaluate_entries(
         examples = [each for _, each in usable]
         return cross_validate(examples, lambda at: chips_of(usable[at][0])[0], settings, method, progress), failures
     gallery, queries = ([each for entry, each in usable if entry.role == role] for role in ("gallery", "query"))
-    asked = sum(entry.role == "query" for entry in named)
-    if not gallery or not asked:
+    lost = [
+        Result(None, numbers[key], {})
+        for entry, key, result in zip(named, keys, results, strict=True)
+        if entry.role == "query" and not isinstance(result, Example)
+    ]
+    if not gallery or not (queries or lost):
         raise ResightError("The role column needs both `gallery` and `query` rows with a name and a usable photo.")
-    outcomes = score_queries(gallery, queries, settings, method, progress) + [Outcome()] * (asked - len(queries))
+    scored = score_queries(gallery, queries, settings, method, progress) + lost
     individuals = len({each.individual for each in gallery})
-    return Evaluation(method, "the table's role column", individuals, outcomes), failures
+    return Evaluation(method, "the table's role column", individuals, scored), failures

@@ -23,12 +23,16 @@ class Example:
     description: Description
     individual: int
     encounter: str | None = None
+    id: int | None = None  # in the record, if it is there
 
 
 @dataclass(frozen=True, eq=False)
 class Split:
     folds: NDArray[np.int64]  # of each example; -1 where its individual has nothing else to be matched with
     scheme: str
+    new_share: (
+        float  # how often the next encounter will be a new individual: the share that were the only one of theirs
+    )
 
 
 def individuals_of(examples: Sequence[Example]) -> NDArray[np.int64]:
@@ -45,9 +49,14 @@ def split(examples: Sequence[Example]) -> Split:
         if groups.max() > 0:  # dealt in turn, so that no fold takes all of an individual
             folds[numbers] = (dealt + groups) % FOLDS
             dealt += groups.max() + 1
+    once = sum(folds[numbers[0]] < 0 for numbers in by_individual.values())
     labelled = {example.encounter is not None for example, fold in zip(examples, folds, strict=True) if fold >= 0}
     schemes = {True: "whole encounters", False: "single photos without their near-duplicates"}
-    return Split(folds, " and ".join(scheme for has, scheme in schemes.items() if has in labelled))
+    return Split(
+        folds,
+        " and ".join(scheme for has, scheme in schemes.items() if has in labelled),
+        float(np.clip(once / max(1, once + dealt), 0.1, 0.5)),
+    )
 
 
 def _groups(examples: Sequence[Example]) -> NDArray[np.int64]:

@@ -1,5 +1,6 @@
 """Runs the methods over a gallery and fuses their signals into one ranking."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
@@ -7,11 +8,13 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from reid_core.arrays import Floats
+from reid_core.matching.calibration import Calibration
 from reid_core.methods import FUSION, METHODS, Description, methods_named
 from reid_core.methods.base import Method, Scores, View
 from reid_core.profiles import PROFILES, Settings
 
-SHORTLIST = 12  # gallery rows that get the closer look
+SHORTLIST = 32  # gallery rows that get the closer look
+MOST_OF_ONE = 3
 
 Entries: TypeAlias = dict[str, Any]  # each method's entry for one animal, by the method's name
 Weights: TypeAlias = dict[str, Floats]  # one for each signal of each method
@@ -24,6 +27,8 @@ class Fit:
     states: dict[str, Any]
     weights: Weights
     validation: str  # how the weights were chosen, in words
+    pattern: str
+    calibration: Calibration | None = None
 
 
 def default_weights(settings: Settings) -> Weights:
@@ -37,11 +42,12 @@ def default_weights(settings: Settings) -> Weights:
 @dataclass(frozen=True, eq=False)
 class Matcher:
     methods: Mapping[str, Method]
-    weights: Weights
+    fit: Fit
 
     @classmethod
     def empty(cls, settings: Settings, fit: Fit) -> "Matcher":
-        return cls({name: METHODS[name](settings).using(state) for name, state in fit.states.items()}, fit.weights)
+        settings = replace(settings, chosen_pattern=fit.pattern)
+        return cls({name: METHODS[name](settings).using(state) for name, state in fit.states.items()}, fit)
 
     def encode(self, description: Description) -> Entries:
         return {name: method.encode(description[name]) for name, method in self.methods.items()}
@@ -54,15 +60,9 @@ class Matcher:
 
     def search(self, query: Description, view: View, method: str = FUSION) -> "Ranking":
         chosen = {name: self.methods[name] for name in methods_named(method)}
-        # Alone, a method keeps its default weights: the fusion may have set them to zero.
-        weights = self.weights if len(chosen) > 1 else {method: np.array(chosen[method].default_weights, np.float32)}
-        first = Ranking(
-            chosen, weights, view, {name: each.retrieve(query[name], view) for name, each in chosen.items()}
-        )
-        shortlist = first.rows()[:SHORTLIST]
-        return replace(
-            first, scores={name: each.rescore(first.scores[name], shortlist, view) for name, each in chosen.items()}
-        )
+        scores = {name: each.retrieve(query[name], view) for name, each in chosen.items()}
+        first = Ranking(chosen, self.fit.weights, view, scores, self.fit.calibration)
+        return first.rescored() if method == FUSION else first.alone(method)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +71,30 @@ class Ranking:
     weights: Weights
     view: View
     scores: Mapping[str, Scores]
+    calibration: Calibration | None
+
+    def rescored(self) -> "Ranking":
+        shortlist = self.shortlist()
+        return replace(
+            self,
+            scores={name: each.rescore(self.scores[name], shortlist, self.view) for name, each in self.methods.items()},
+        )
+
+    def alone(self, name: str) -> "Ranking":
+        """By one method, with its default weights: the fusion may have set them to zero."""
+        method = self.methods[name]
+        weights = {name: np.array(method.default_weights, np.float32)}
+        return Ranking({name: method}, weights, self.view, {name: self.scores[name]}, None).rescored()
+
+    def without(self, individual: int) -> "Ranking":
+        """Nearly what the search would give if this individual were unknown, at a fraction of a search's cost."""
+        return replace(
+            self, view=View(self.view.individuals, self.view.allowed & (self.view.individuals != individual))
+        ).rescored()
+
+    def by_individual(self) -> dict[int, float]:
+        rows = self.best_rows()
+        return dict(zip(self.view.individuals[rows].tolist(), self.fused()[rows].tolist(), strict=True))
 
     def parts(self) -> dict[str, Floats]:
         """What each method adds to each row's score."""
@@ -83,6 +107,16 @@ class Ranking:
         """The allowed rows, best first."""
         order = (-self.fused()).argsort(kind="stable")
         return order[self.view.allowed[order]]
+
+    def shortlist(self) -> np.ndarray:
+        """The best rows, but few of any one individual, so that a much photographed one crowds out no others."""
+        rows, seen = self.rows()[: 8 * SHORTLIST], Counter[int]()
+        chosen = []
+        for row in rows:
+            seen[owner := int(self.view.individuals[row])] += 1
+            if seen[owner] <= MOST_OF_ONE:
+                chosen.append(row)
+        return np.array(chosen[:SHORTLIST], np.int64)
 
     def best_rows(self) -> np.ndarray:
         """Each individual's best row, best first."""
@@ -98,3 +132,12 @@ class Ranking:
             for name, part in self.parts().items()
         }
         return {name: lead / sum(leads.values()) for name, lead in leads.items()}
+
+
+def pooled(searches: Sequence[Mapping[int, float]]) -> dict[int, float]:
+    """Each individual's score for several photos of one animal.
+
+    The best photo counts for half: the others may show a flank of which the catalog has no picture.
+    """
+    scores = {each: [search[each] for search in searches if each in search] for each in set().union(*searches)}
+    return {each: (max(values) + sum(values) / len(values)) / 2 for each, values in scores.items()}

@@ -27,6 +27,7 @@ class Vector:
 class Summarised:
     vector: Floats  # the class token, then the mean token inside the mask at each depth
     summary_length: NDArray[np.int64]
+    lean: Floats  # how the tokens change from the left of the body to the right, which tells the flank
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,16 +49,16 @@ class Whitening:
 class Embedding(Method[Summarised, Whitening, Vector]):
     name = "embedding"
     title = "Overall look"
-    version = 1
+    version = 2
     features_type, state_type, entry_type = Summarised, Whitening, Vector
-    default_weights = (2.5, 1.5)  # the class token, the mean tokens
+    default_weights = (1.2, 0.8)  # the class token, the mean tokens
     weight_spreads = (8.0, 8.0)
     learns_from_names = True
 
     def describe(self, chip: Chip) -> Summarised:
         means = unit(np.concatenate([unit(shares.sum((0, 1))) for shares in _token_shares(chip)]))
         summary = unit(chip.tokens().summary)
-        return Summarised(np.concatenate([summary, means]), np.array([len(summary)]))
+        return Summarised(np.concatenate([summary, means]), np.array([len(summary)]), _lean(chip))
 
     def fit(self, features: Sequence[Summarised], individuals: NDArray[np.int64]) -> Whitening:
         vectors, cut = np.stack([each.vector for each in features]), int(features[0].summary_length[0])
@@ -117,6 +118,12 @@ def _cover(chip: Chip, grid: Floats) -> Floats:
     """Each token's weight in the animal; they sum to one."""
     cover = cv2.resize(chip.mask.astype(np.float32), size_of(grid), interpolation=cv2.INTER_AREA) + 1e-6
     return cover / cover.sum()
+
+
+def _lean(chip: Chip) -> Floats:
+    grid = chip.tokens().grids[-1]
+    cover, columns = _cover(chip, grid), np.arange(grid.shape[1])
+    return unit(np.tensordot(cover * (columns - cover.sum(0) @ columns), grid))
 
 
 def _token_shares(chip: Chip) -> list[Floats]:

@@ -7,7 +7,7 @@ from reid_core.arrays import Floats, Grey, Mask, Rgb
 from reid_core.geometry import resize, scaled, size_of
 from reid_core.patterns.filters import log_brightness
 
-SIGMA = 1.6
+SIGMA, DOT_SIGMA = 1.6, 1.3
 SURROUNDINGS = 20  # pixels
 
 
@@ -21,10 +21,22 @@ def extract_spots(rgb: Rgb, mask: Mask) -> Grey:
     return _ridges(-log_brightness(rgb), mask)
 
 
+def dots(rgb: Rgb, dark: bool) -> Floats:
+    """How strongly brightness curves away in every direction: at dots, and where lines fork or end."""
+    mean, difference = _curvature(log_brightness(rgb) * (-1 if dark else 1), DOT_SIGMA)
+    return np.maximum(mean - difference, 0)
+
+
 def _ridges(brightness: Floats, mask: Mask) -> Grey:
-    smooth = cv2.GaussianBlur(brightness, (0, 0), SIGMA)
+    mean, difference = _curvature(brightness, SIGMA)
+    lines, size = np.maximum(mean + difference, 0), size_of(brightness)
+    around = cv2.resize(cv2.GaussianBlur(resize(lines, scaled(size, 1 / 4)), (0, 0), SURROUNDINGS / 4), size)
+    strength = lines + 2 * np.maximum(mean - difference, 0)  # dots are rarer than lines, and say more
+    return (np.clip(strength / (around + 1e-3) - 1, 0, 6) * 42.5 * mask).astype(np.uint8)
+
+
+def _curvature(brightness: Floats, sigma: float) -> tuple[Floats, Floats]:
+    """The negated Hessian's two eigenvalues, as their mean and half their difference."""
+    smooth = cv2.GaussianBlur(brightness, (0, 0), sigma)
     xx, yy, xy = (cv2.Sobel(smooth, -1, *order) for order in ((2, 0), (0, 2), (1, 1)))
-    strength = np.maximum(np.sqrt(((xx - yy) / 2) ** 2 + xy**2) - (xx + yy) / 2, 0)  # the Hessian's lower eigenvalue
-    size = size_of(strength)
-    around = cv2.resize(cv2.GaussianBlur(resize(strength, scaled(size, 1 / 4)), (0, 0), SURROUNDINGS / 4), size)
-    return (np.clip(strength / (around + 1e-3) - 1, 0, 4) * 63.75 * mask).astype(np.uint8)
+    return -(xx + yy) / 2, cv2.magnitude((xx - yy) / 2, xy)

@@ -19,7 +19,7 @@ def save_pictures(catalog: Catalog, identification: Identification, number: int,
     stem = re.sub(r"[^\w-]+", "_", Path(photo.name).stem)[:48]
     pictures = {
         "mask": animal.chip.region.within(Box(0, 0, photo.width, photo.height)),
-        "pattern": pattern_picture(animal.chip, catalog.settings.pattern),
+        "pattern": pattern_picture(animal.chip, catalog.pattern),
         "heatmap": _heatmap(catalog, animal),
     }
     paths: dict[str, str | None] = dict.fromkeys(pictures)

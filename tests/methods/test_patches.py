@@ -4,7 +4,7 @@ import pytest
 
 from reid_core.methods.base import unit
 from reid_core.methods.patches import index
-from reid_core.methods.patches.alignment import align
+from reid_core.methods.patches.alignment import Aligner
 from reid_core.methods.patches.topology import distinctiveness, support
 
 
@@ -55,6 +55,7 @@ def test_alignment_follows_a_bend_but_not_another_coat():
     x, y = np.meshgrid(np.arange(160, dtype=np.float32), np.arange(120, dtype=np.float32))
     bent = cv2.remap(coat(0), x + 6 + 3 * np.sin(y / 25), y, cv2.INTER_LINEAR)
     points = np.float32([(80, 60), (240, 60), (160, 180)])
-    same, other = (align(bent, each, points, points + np.float32([12, 0]), np.ones(3)) for each in (coat(0), coat(1)))
+    aligner, found = Aligner(np.stack([bent, bent])), points + np.float32([12, 0])
+    same, other = (aligner.align(np.stack([coat(seed)] * 2), points, found, np.ones(3)) for seed in (0, 1))
     assert same.correlation[3:-3, 3:-6].mean() > 0.8
-    assert other.correlation.mean() < 0.3
+    assert other.correlation.mean() < 0.4

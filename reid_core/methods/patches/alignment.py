@@ -1,19 +1,24 @@
 """Bends a candidate's pattern onto the query's, starting from their matches, and correlates the two."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import cv2
 import numba
 import numpy as np
+from numpy.typing import NDArray
 
-from reid_core.arrays import Floats
+from reid_core.arrays import Floats, Mask
 from reid_core.geometry import resize, scaled, size_of
 from reid_core.methods.patches.descriptors import Coat
 
 ZOOM = 0.5  # of the coat; everything here is in these smaller pixels
 BLOCK = 4
-PASSES = ((4, 3.0), (2, 1.6))  # search radius in pixels, and stiffness in blocks
-WINDOW = 2.5  # blocks over which the patterns are correlated
+PASSES = ((5, 3.0), (3, 1.6), (2, 1.0))  # search radius in pixels, and stiffness in blocks
+WINDOW = 1.5  # blocks over which the patterns are correlated
+UNIT = 20  # of a texture's bytes
+
+Texture: TypeAlias = NDArray[np.int8]  # two layers, lines and dots
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,36 +29,59 @@ class Alignment:
     targets: Floats  # x, y on the candidate, as fractions
 
 
-def texture(coat: Coat) -> np.ndarray:
-    """The pattern's fine detail at even contrast, as bytes."""
-    pattern = resize(np.sqrt(coat.pattern.astype(np.float32)), size := scaled(size_of(coat.pattern), ZOOM))
+def texture(coat: Coat, dots: Floats) -> Texture:
+    size = scaled(size_of(coat.pattern), ZOOM)
     body = resize(coat.depth, size) > 3
-    detail = (cv2.GaussianBlur(pattern, (0, 0), 0.5) - cv2.GaussianBlur(pattern, (0, 0), 3)) * body
-    energy = cv2.GaussianBlur(detail * detail, (0, 0), 6)
-    detail /= np.sqrt(energy + 0.1 * energy.sum() / max(1, body.sum()) + 1e-3)
-    return np.clip(np.rint(detail * 24), -127, 127).astype(np.int8)
+
+    def evened(values: Floats, floor: float) -> Floats:
+        """Fine detail at even contrast. `floor` keeps plain fur from being raised to look like markings."""
+        small = resize(values, size)
+        detail = (cv2.GaussianBlur(small, (0, 0), 0.5) - cv2.GaussianBlur(small, (0, 0), 3)) * body
+        energy = cv2.GaussianBlur(detail * detail, (0, 0), 6)
+        return detail / np.sqrt(energy + floor * energy.sum() / max(1, body.sum()) + 1e-9)
+
+    layers = np.stack([evened(np.sqrt(coat.pattern.astype(np.float32)), 0.1), evened(dots, 1.0)])
+    return np.clip(np.rint(layers * UNIT), -127, 127).astype(np.int8)
 
 
-def align(query: np.ndarray, candidate: np.ndarray, points: Floats, found: Floats, credit: Floats) -> Alignment:
-    rows, columns = query.shape[0] // BLOCK, query.shape[1] // BLOCK
-    own, other = query[: rows * BLOCK, : columns * BLOCK] / np.float32(24), candidate / np.float32(24)
-    pixels = np.dstack(np.meshgrid(np.arange(columns * BLOCK), np.arange(rows * BLOCK))).astype(np.float32)
-    centres = pixels[::BLOCK, ::BLOCK] + np.float32((BLOCK - 1) / 2)
+class Aligner:
+    """Aligns many candidates to one query."""
 
-    def bent(moves: Floats) -> Floats:
-        return cv2.remap(other, cv2.resize(moves, size_of(own)) + pixels, None, cv2.INTER_LINEAR)
+    def __init__(self, query: Texture) -> None:
+        rows, columns = query.shape[1] // BLOCK, query.shape[2] // BLOCK
+        self.blocks = columns, rows
+        self._own = query[:, : rows * BLOCK, : columns * BLOCK] / np.float32(UNIT)
+        self._body = resize(np.abs(self._own[0]), self.blocks) > 0
+        self._energies = [self._windowed(layer * layer) + 0.1 for layer in self._own]
+        self._pixels = np.dstack(np.meshgrid(np.arange(columns * BLOCK), np.arange(rows * BLOCK))).astype(np.float32)
+        self._centres = self._pixels[::BLOCK, ::BLOCK] + np.float32((BLOCK - 1) / 2)
 
-    moves = _first_moves(centres, points * ZOOM, found * ZOOM, credit / credit.max())
-    for radius, stiffness in PASSES:
-        products = cv2.GaussianBlur(_shifted_products(own, np.pad(bent(moves), radius), radius), (0, 0), stiffness)
-        pulls = cv2.GaussianBlur(_best_shifts(products, radius), (0, 0), stiffness)
-        moves = moves + pulls[..., :2] / (pulls[..., 2:] + 1e-3)
-    laid = bent(moves)
-    both, first, second = (
-        cv2.GaussianBlur(resize(product, (columns, rows)), (0, 0), WINDOW) for product in (own * laid, own**2, laid**2)
-    )
-    correlation = np.maximum(both / np.sqrt((first + 0.1) * (second + 0.1)), 0)
-    return Alignment(correlation, ((centres + moves) / size_of(other)).astype(np.float32))
+    def align(self, candidate: Texture, points: Floats, found: Floats, credit: Floats) -> Alignment:
+        """The lines lead the bending. The dots had no say in it, which makes their agreement strong evidence."""
+        other = np.divide(candidate, UNIT, dtype=np.float32)
+        moves = _first_moves(self._centres, points * ZOOM, found * ZOOM, credit / credit.max())
+        for radius, stiffness in PASSES:
+            laid = cv2.copyMakeBorder(self._bent(other[:1], moves)[0], *[radius] * 4, cv2.BORDER_CONSTANT)
+            products = _smoothed(_shifted_products(self._own[0], laid, radius, self._body), stiffness)
+            pulls = cv2.GaussianBlur(_best_shifts(products, radius, self._body), (0, 0), stiffness)
+            moves = moves + pulls[..., :2] / (pulls[..., 2:] + 1e-3)
+        correlations = [
+            self._windowed(own * laid) / np.sqrt(energy * (self._windowed(laid * laid) + 0.1))
+            for own, energy, laid in zip(self._own, self._energies, self._bent(other, moves), strict=True)
+        ]
+        targets = ((self._centres + moves) / size_of(other[0])).astype(np.float32)
+        return Alignment(np.maximum(np.mean(correlations, axis=0), 0), targets)
+
+    def _bent(self, layers: Floats, moves: Floats) -> list[Floats]:
+        sources = cv2.resize(moves, size_of(self._pixels)) + self._pixels
+        return [cv2.remap(layer, sources, None, cv2.INTER_LINEAR) for layer in layers]
+
+    def _windowed(self, values: Floats) -> Floats:
+        return cv2.GaussianBlur(resize(values, self.blocks), (0, 0), WINDOW)
+
+
+def _smoothed(values: Floats, sigma: float) -> Floats:
+    return cv2.GaussianBlur(values, (2 * round(2 * sigma) + 1,) * 2, sigma)
 
 
 def _first_moves(centres: Floats, points: Floats, found: Floats, credit: Floats) -> Floats:
@@ -74,44 +102,48 @@ def _first_moves(centres: Floats, points: Floats, found: Floats, credit: Floats)
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
-def _shifted_products(own: Floats, padded: Floats, radius: int) -> Floats:
-    """For each block and each shift, the mean product of the two patterns."""
-    height, width = own.shape
-    span = 2 * radius + 1
-    products = np.zeros((height // BLOCK, width // BLOCK, span * span), np.float32)
-    sums = np.zeros(width, np.float32)
-    for row in range(height // BLOCK):
-        for shift in range(span * span):
-            sums[:] = 0
-            for y in range(row * BLOCK, (row + 1) * BLOCK):
-                line, shifted = own[y], padded[y + shift // span, shift % span :]
-                for x in range(width):
-                    sums[x] += line[x] * shifted[x]
-            for column in range(width // BLOCK):
-                total = np.float32(0)
-                for x in range(BLOCK):
-                    total += sums[column * BLOCK + x]
-                products[row, column, shift] = total / BLOCK**2
+def _shifted_products(own: Floats, padded: Floats, radius: int, body: Mask) -> Floats:
+    """For each block of the body and each shift, the mean product of the two patterns."""
+    span, stride = 2 * radius + 1, padded.shape[1]
+    products = np.zeros((body.shape[0], body.shape[1], span * span), np.float32)
+    flat = padded.ravel()
+    for row in range(body.shape[0]):
+        for column in range(body.shape[1]):
+            if not body[row, column]:
+                continue
+            top, left = row * BLOCK, column * BLOCK
+            block = own[top : top + BLOCK, left : left + BLOCK]
+            for down in range(span):
+                for across in range(span):
+                    total, corner = np.float32(0), (top + down) * stride + left + across
+                    for y in range(BLOCK):
+                        for x in range(BLOCK):
+                            total += block[y, x] * flat[np.uint64(corner + y * stride + x)]
+                    products[row, column, down * span + across] = total / np.float32(BLOCK**2)
     return products
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
-def _best_shifts(products: Floats, radius: int) -> Floats:
-    """For each block, its best shift (a soft maximum) times its confidence, then the confidence."""
+def _best_shifts(products: Floats, radius: int, body: Mask) -> Floats:
+    """For each block of the body, its best shift (a soft maximum) times its confidence, then the confidence."""
     span = 2 * radius + 1
-    pulls = np.zeros((products.shape[0], products.shape[1], 3), np.float32)
-    for row in range(products.shape[0]):
-        for column in range(products.shape[1]):
-            options = products[row, column]
-            best = options.max()
-            if best < 0.02:
+    pulls = np.zeros((body.shape[0], body.shape[1], 3), np.float32)
+    for row in range(body.shape[0]):
+        for column in range(body.shape[1]):
+            if not body[row, column]:
                 continue
-            x = y = total = 0.0
-            for shift in range(span * span):
-                if options[shift] > best - 0.15:
-                    weight = np.exp(30 * (options[shift] - best))
-                    x += weight * (shift % span - radius)
-                    y += weight * (shift // span - radius)
+            options, best = products[row, column], np.float32(0.01)
+            for option in options:
+                best = max(best, option)
+            x = y = total = np.float32(1e-9)
+            for down in range(span):
+                for across in range(span):
+                    # The fourth power of this ramp is close to exp(30 * gap), and far quicker.
+                    weight = (
+                        max(np.float32(0), np.float32(1) + np.float32(6) * (options[down * span + across] - best)) ** 4
+                    )
+                    x += weight * np.float32(across - radius)
+                    y += weight * np.float32(down - radius)
                     total += weight
             pulls[row, column, 0], pulls[row, column, 1] = best**2 * x / total, best**2 * y / total
             pulls[row, column, 2] = best**2

@@ -13,18 +13,20 @@ from reid_core.arrays import Floats
 from reid_core.geometry import resize, scaled, size_of
 from reid_core.methods.base import Explanation, Method, Scores, View, stretched, unit
 from reid_core.methods.patches import index
-from reid_core.methods.patches.alignment import Alignment, align, texture
+from reid_core.methods.patches.alignment import Aligner, Alignment, Texture, texture
 from reid_core.methods.patches.codebook import GALLERY_STEP, Codebook, learn_codebook
 from reid_core.methods.patches.descriptors import Coat, Pose, sample
-from reid_core.methods.patches.topology import Matches, verify
+from reid_core.methods.patches.topology import FULL_DEPTH, Matches, verify
 from reid_core.parallel import in_parallel
 from reid_core.patterns import PATTERNS, at_body_scale
+from reid_core.patterns.ridges import dots
 from reid_core.segmentation.chip import Chip
 
 QUERY_STEP = 12
 POSES = (Pose(), Pose(width=0.77), Pose(width=1.3), Pose(degrees=14), Pose(degrees=-14))
 TURNED_POSES = tuple(Pose(degrees=degrees) for degrees in range(36, 325, 24))
 UPRIGHT_RATIO = 0.65  # animals stand upright if turning them leaves less than this of their likeness to each other
+CHANCE = 0.15  # the correlation that any coat reaches
 TOKEN_CHANNELS = 96
 FITTING_SAMPLE = 50  # animals
 VOTE_UNIT, AGREEMENT_UNIT = 0.05, 0.1  # about what chance gives; signals grow with the logarithm above it
@@ -61,10 +63,10 @@ class Workings:
 class Patches(Method[Body, Codebook, Codes]):
     name = "patches"
     title = "Coat pattern"
-    version = 1
+    version = 2
     features_type, state_type, entry_type = Body, Codebook, Codes
-    default_weights = (2.0, 1.5)  # votes, agreement once aligned
-    weight_spreads = (1.0, 0.75)
+    default_weights = (1.1, 3.6)  # votes, agreement once aligned
+    weight_spreads = (0.7, 1.2)
     reads_pattern = True
 
     _segments: tuple[index.Segment, ...] = ()
@@ -85,6 +87,11 @@ class Patches(Method[Body, Codebook, Codes]):
         book = learn_codebook([(self._coat(body), body.tokens) for body in chosen], len(features))
         return replace(book, any_way_up=np.array([self.using(book)._lie_any_way_up(chosen[:24])]))
 
+    def upright_gallery(self, bodies: Sequence[Body]) -> Self:
+        """A quickly fitted gallery of a few animals, for trying out a pattern."""
+        method = self.using(learn_codebook([(self._coat(body), body.tokens) for body in bodies[::3]], len(bodies)))
+        return method.enrolled([method.encode(body) for body in bodies])
+
     def _lie_any_way_up(self, bodies: Sequence[Body]) -> bool:
         """As cattle seen from above do. It needs no names: upright animals resemble each other only upright."""
         if len(bodies) < 6:
@@ -104,7 +111,7 @@ class Patches(Method[Body, Codebook, Codes]):
         samples = sample(coat, GALLERY_STEP, Pose())
         vectors = self.state.vectors(samples, coat, features.tokens)
         words = index.nearest_words(vectors, self.state.words, 1)[:, 0].astype(np.int16)
-        return Codes(index.to_codes(vectors), samples.posed.astype(np.int16), words, texture(coat))
+        return Codes(index.to_codes(vectors), samples.posed.astype(np.int16), words, self._texture(features, coat))
 
     def enrolled(self, entries: Sequence[Codes]) -> Self:
         grown = super().enrolled(())  # the index holds the codes
@@ -119,21 +126,21 @@ class Patches(Method[Body, Codebook, Codes]):
     def retrieve(self, query: Body, view: View) -> Scores:
         coat = self._coat(query)
         matches = self._matches(query, coat, POSES + TURNED_POSES if self.state.any_way_up[0] else POSES, view)
-        votes = np.log1p(np.max([each.scores for each in matches], axis=0) / VOTE_UNIT)
+        votes = np.log1p(np.linalg.norm([each.scores for each in matches], 4, axis=0) / VOTE_UNIT)
         return Scores(np.c_[votes, np.zeros_like(votes)], Workings(query, coat, matches))
 
     def rescore(self, scores: Scores, shortlist: NDArray[np.int64], view: View) -> Scores:
         """Credits each row where it follows the query's pattern more closely than any other individual does."""
         workings: Workings = scores.workings
         aligned = self._aligned(workings, shortlist.tolist())
-        signals = scores.signals.copy()
-        for row, alignment in aligned.items():
-            rivals = [
-                each.correlation for other, each in aligned.items() if view.individuals[other] != view.individuals[row]
-            ]
-            rival = np.max([np.full_like(alignment.correlation, 0.2), *rivals], axis=0)
-            lead = np.maximum(alignment.correlation**2 - rival**2, 0)
-            signals[row, 1] = np.log1p(np.linalg.norm(lead) / AGREEMENT_UNIT)
+        signals = scores.signals * np.array([1, 0], np.float32)
+        if aligned:
+            rows = list(aligned)
+            agreement, owners = np.stack([each.correlation for each in aligned.values()]) ** 2, view.individuals[rows]
+            rivals = {owner: agreement[owners != owner].max(0, initial=CHANCE**2) for owner in set(owners)}
+            leads = np.maximum(agreement - np.stack([rivals[owner] for owner in owners]), 0)
+            inner = np.minimum(resize(workings.coat.depth, size_of(leads[0])) / FULL_DEPTH, 1)
+            signals[rows, 1] = np.log1p(np.sqrt((leads**2 * inner).sum((1, 2))) / AGREEMENT_UNIT)
         return Scores(signals, replace(workings, aligned=aligned))
 
     def explain(self, query: Chip, candidate: Chip, scores: Scores, row: int) -> Explanation:
@@ -143,9 +150,9 @@ class Patches(Method[Body, Codebook, Codes]):
         other = self._coat(other_body)
         pairs = np.c_[points / size_of(workings.coat.pattern), found / size_of(other.pattern)][(-credit).argsort()]
         query_heat = candidate_heat = np.zeros((1, 1), np.float32)
-        if alignment := workings.aligned.get(row) or self._aligned(workings, [row]).get(row):
+        if alignment := self._aligned(workings, [row]).get(row):
             # On a fixed scale, so that a poor match looks poor.
-            query_heat = np.clip((alignment.correlation - 0.35) / 0.45, 0, 1)
+            query_heat = np.clip((cv2.GaussianBlur(alignment.correlation, (0, 0), 1.2) - 0.3) / 0.35, 0, 1)
             candidate_heat = _carried_over(query_heat, alignment.targets, np.array(other.pattern.shape) // 8)
 
         @cache
@@ -172,6 +179,9 @@ class Patches(Method[Body, Codebook, Codes]):
         mask = cv2.imdecode(body.mask_png, cv2.IMREAD_GRAYSCALE) > 0
         return Coat.of(PATTERNS[self.settings.pattern](cv2.imdecode(body.jpeg, cv2.IMREAD_COLOR), mask), mask)
 
+    def _texture(self, body: Body, coat: Coat) -> Texture:
+        return texture(coat, dots(cv2.imdecode(body.jpeg, cv2.IMREAD_COLOR), dark=self.settings.pattern == "spots"))
+
     def _matches(self, query: Body, coat: Coat, poses: Sequence[Pose], view: View) -> list[Matches]:
         matches = []
         for pose in poses:
@@ -182,9 +192,10 @@ class Patches(Method[Body, Codebook, Codes]):
         return matches
 
     def _aligned(self, workings: Workings, rows: Sequence[int]) -> dict[int, Alignment]:
-        own = texture(workings.coat)
-        matched = {row: workings.best_matches(row) for row in rows}
-        return {row: align(own, self._textures[row], *matches) for row, matches in matched.items() if len(matches[0])}
+        aligner = Aligner(self._texture(workings.body, workings.coat))
+        matched = {row: workings.best_matches(row) for row in rows if row not in workings.aligned}
+        aligned = {row: aligner.align(self._textures[row], *each) for row, each in matched.items() if len(each[0])}
+        return {row: workings.aligned[row] for row in rows if row in workings.aligned} | aligned
 
 
 @cache
