@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from typing import Any
@@ -135,11 +135,18 @@ class Client:
 
     def register_backend(self, project_id: int, url: str) -> None:
         settings = {"project": project_id, "url": url, "title": MODEL_VERSION, "is_interactive": True}
-        with self._errors():
-            if ours := [each for each in self._sdk.ml.list(project=project_id) if each.title == MODEL_VERSION]:
-                self._sdk.ml.update(ours[0].id, **settings)
-            else:
+        if self._backend_id(project_id) is None:
+            # The server adds the backend, then refuses the loopback webhook that it adds with it. None is wanted.
+            with suppress(Refused), self._errors():
                 self._sdk.ml.create(**settings)
+        with self._errors():
+            self._sdk.ml.update(self._backend_id(project_id), **settings)
+
+    def _backend_id(self, project_id: int) -> int | None:
+        with self._errors():
+            return next(
+                (each.id for each in self._sdk.ml.list(project=project_id) if each.title == MODEL_VERSION), None
+            )
 
     def _annotation(self, raw: dict[str, Any]) -> Annotation:
         updated = _moment(raw["updated_at"]) - _moment(raw["created_at"]) > UNEDITED

@@ -9,7 +9,9 @@ LABELING_CONFIG = f"""<View>
   <Header value="$file" size="4"/>
   <Header value="$candidates" size="5" style="white-space: pre-line; font-weight: normal"/>
   <View style="display: flex; gap: 1em">
-    <BrushLabels name="mask" toName="image"><Label value="{LABEL}" background="#ff7a00"/></BrushLabels>
+    <BrushLabels name="mask" toName="image" smart="false">
+      <Label value="{LABEL}" background="#ff7a00"/>
+    </BrushLabels>
     <KeyPointLabels name="click" toName="image" smart="true" smartOnly="true">
       <Label value="Click an animal" background="#0a84ff"/>
     </KeyPointLabels>
@@ -33,4 +35,6 @@ INSTRUCTIONS = (
     "<p>Select an animal under <b>Regions</b> first. Then correct it with the brush or the eraser, "
     "or change its individual and side below the photo.</p>"
     "<p>Painting with no region selected adds an animal. Deleting a region deletes its animal.</p>"
+    "<p>To outline an animal by a click, turn on <b>Auto-Annotation</b>, pick the purple tool (again for boxes) "
+    "and then <b>Click an animal</b> or <b>Box an animal</b>. This needs the Label Studio that Resight starts.</p>"
 )

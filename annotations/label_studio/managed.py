@@ -109,14 +109,15 @@ class ManagedServer:
     def _spawn(self) -> "subprocess.Popen[bytes]":
         login, port = self.login, _free_port(self._port() or USUAL_PORT)
         self._port_file.write_text(str(port))
-        settings = SETTINGS | {"USERNAME": login.email, "PASSWORD": login.password, "USER_TOKEN": login.token}
+        settings = SETTINGS | {"BASE_DATA_DIR": str(self._data)}  # --data-dir is read too late for some of its files
+        settings |= {"USERNAME": login.email, "PASSWORD": login.password, "USER_TOKEN": login.token}
         inherited = {name: value for name, value in os.environ.items() if name in INHERITED | INHERITED_ON_WINDOWS}
         launcher = [str(self.installation.python), "-I", "-X", "utf8", str(Path(__file__).with_name("launcher.py"))]
         options = ["--no-browser", "--enable-legacy-api-token", "--internal-host", HOST, "--port", str(port)]
         self._data.mkdir(exist_ok=True)
         with self._log.open("wb") as log:
             return subprocess.Popen(
-                [*launcher, "start", *options, "--data-dir", str(self._data)],
+                [*launcher, "start", *options],
                 env=inherited | {f"LABEL_STUDIO_{name}": value for name, value in settings.items()},
                 cwd=self._data,
                 stdin=subprocess.PIPE,

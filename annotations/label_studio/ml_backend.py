@@ -64,6 +64,6 @@ class _Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(length)
         if route == "predict":
             return HTTPStatus.OK, {"results": self.server.predictor.predict(json.loads(body))}
-        if route in ("health", "setup", "webhook"):
+        if route in ("health", "setup"):
             return HTTPStatus.OK, {"status": "UP", "model_version": MODEL_VERSION}
         return HTTPStatus.NOT_FOUND, {}

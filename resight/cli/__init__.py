@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from types import ModuleType
 
 from reid_core.errors import ResightError
-from resight.cli import check, evaluate, export, identify, import_photos, serve, terminal
+from resight.cli import check, evaluate, export, identify, import_photos, label_studio, serve, sync, terminal
 from resight.cli.status import Status
 
 COMMANDS: dict[str, ModuleType] = {
@@ -20,6 +20,8 @@ COMMANDS: dict[str, ModuleType] = {
     "export": export,
     "check": check,
     "serve": serve,
+    "label-studio": label_studio,
+    "sync": sync,
 }
 
 

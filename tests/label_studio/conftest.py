@@ -118,7 +118,7 @@ def catalog(tmp_path, rotated_frame, add_photo):
 
 @pytest.fixture(params=["stand-in", "real"])
 def studio(request, catalog):
-    """With `catalog` sent. Every test runs against both, which keeps the stand-in true."""
+    """With `catalog` sent. Tests run against both, which keeps the stand-in true."""
     made = StandIn(catalog) if request.param == "stand-in" else request.getfixturevalue("connect")(catalog)
     assert made.sync().sent == 2
     return made

@@ -10,6 +10,7 @@ from tests.label_studio.stand_in import ANNOTATOR, COLLEAGUE
 
 AMBER, BASIL, CLEO, DUNE = NAMES[:4]
 FRAME, SMALL = Box(0, 0, 2000, 1125), Box(0, 0, 80, 60)
+in_memory_only = pytest.mark.parametrize("studio", ["stand-in"], indirect=True)  # asks nothing new of the server
 
 
 def full_mask(catalog, animal, view=FRAME):
@@ -75,6 +76,7 @@ def test_a_mask_edit_keeps_the_labels_and_the_untouched_pixels(studio, catalog):
     assert_in_step(studio)
 
 
+@in_memory_only
 def test_new_deleted_and_redrawn_regions(studio, catalog):
     cleo, dune = catalog.animals()[2:]
     editor = studio.open(cleo.photo_id).change(cleo.id, delete=True).change(dune.id, delete=True)
@@ -88,6 +90,7 @@ def test_new_deleted_and_redrawn_regions(studio, catalog):
     assert_in_step(studio)
 
 
+@in_memory_only
 def test_an_annotation_begun_from_nothing_deletes_nothing(studio, catalog):
     editor = studio.open(catalog.animals()[2].photo_id)
     editor.edition, editor.regions = None, {}
@@ -97,6 +100,7 @@ def test_an_annotation_begun_from_nothing_deletes_nothing(studio, catalog):
     assert_in_step(studio)
 
 
+@in_memory_only
 def test_two_animals_swap_names(studio, catalog):
     cleo, dune = catalog.animals()[2:]
     studio.open(cleo.photo_id).change(cleo.id, individual=DUNE).change(dune.id, individual=CLEO).submit()
@@ -123,6 +127,7 @@ def test_changes_in_the_app_reach_an_annotated_task_without_an_echo(studio, cata
     assert all(np.array_equal(view[cleo.id].mask, block(5, 9, 5, 9)) for view in studio.shown(cleo.photo_id))
 
 
+@in_memory_only
 def test_a_tab_opened_earlier_takes_back_nothing(studio, catalog):
     cleo, dune = catalog.animals()[2:]
     editor, correct = studio.open(cleo.photo_id), catalog.correct("tester")
@@ -158,6 +163,7 @@ def test_when_both_sides_changed_both_versions_are_kept(studio, catalog):
     assert_in_step(studio)
 
 
+@in_memory_only
 def test_a_deletion_against_an_edit_is_asked_about(studio, catalog):
     cleo, dune = catalog.animals()[2:]
     studio.open(cleo.photo_id).change(cleo.id, delete=True).change(dune.id, side="right").submit()
@@ -172,6 +178,7 @@ def test_a_deletion_against_an_edit_is_asked_about(studio, catalog):
     assert_in_step(studio)
 
 
+@in_memory_only
 def test_work_on_a_deleted_photo_is_kept(studio, catalog):
     photo_id = catalog.animals()[2].photo_id
     studio.open(photo_id).add(block(45, 58, 30, 50), individual=AMBER).submit()
@@ -215,6 +222,7 @@ def test_a_mistyped_name_is_a_question(studio, catalog):
     assert_in_step(studio)
 
 
+@in_memory_only
 def test_an_annotator_mends_their_own_typo_with_a_former_name(studio, catalog):
     cleo = catalog.animals()[2]
     catalog.correct().rename(AMBER, "A1")
@@ -243,6 +251,7 @@ def test_skips_and_deletions_on_the_server_delete_nothing(studio, catalog):
     assert_in_step(studio)
 
 
+@in_memory_only
 def test_connecting_again_repeats_nothing(studio, catalog):
     cleo = catalog.animals()[2]
     studio.annotate(cleo, side="right")
@@ -255,6 +264,7 @@ def test_connecting_again_repeats_nothing(studio, catalog):
     assert (len(studio.listed()), catalog.animal(cleo.id).side) == (2, "top")
 
 
+@in_memory_only
 def test_a_lost_original_holds_up_no_other_photo(studio, catalog):
     amber = catalog.animals()[0]
     catalog.store.originals.path(amber.digest, amber.suffix).unlink()
@@ -264,6 +274,7 @@ def test_a_lost_original_holds_up_no_other_photo(studio, catalog):
     assert len(outgoing.waiting(catalog.record)) == 1
 
 
+@in_memory_only
 def test_a_damaged_mask_deletes_nothing(studio, catalog):
     before = catalog.animals()
     studio.annotate(before[2], mask=np.ones((7, 9), bool))
@@ -307,6 +318,7 @@ def test_a_kill_after_any_write_leaves_no_duplicate_and_no_echo(studio, catalog)
     assert_in_step(studio)
 
 
+@in_memory_only
 def test_an_upload_that_lands_after_its_replacement_is_removed(studio, catalog):
     name = studio.listed()[0].image.rpartition("/")[2]
     studio.server.upload(ledger.link(catalog.record).project, name, b"late")
