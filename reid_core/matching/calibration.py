@@ -7,6 +7,7 @@ import numpy as np
 
 FEWEST_TRIALS, FEWEST_INDIVIDUALS = 30, 5
 SHRINKAGE = 0.25
+MISNAMED = 0.03  # of a catalog's names, so that one animal under two names does not pass for a sure match gone wrong
 SUREST = 0.995  # no hundred trials can support more
 
 
@@ -46,9 +47,11 @@ def calibrate(
 def _logistic(standings: np.ndarray, outcomes: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """A better standing can only raise the chance."""
     from scipy.optimize import minimize
+    from scipy.special import expit
 
     def loss(parameters: np.ndarray) -> float:
-        misfit = weights @ np.logaddexp(0, np.where(outcomes, -1, 1) * (standings @ parameters))
+        likelihood = expit(np.where(outcomes, 1, -1) * (standings @ parameters))
+        misfit = -weights @ np.log(MISNAMED + (1 - 2 * MISNAMED) * likelihood)
         return float(misfit + SHRINKAGE * (parameters[1:] ** 2).sum() + 0.01 * parameters[0] ** 2)
 
     return minimize(loss, np.zeros(3), bounds=[(None, None), (0, None), (0, None)]).x

@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 
 from reid_core.errors import ResightError
 from reid_core.methods.base import Method
+from reid_core.methods.blotches import Blotches
 from reid_core.methods.embedding import Embedding
 from reid_core.methods.patches.method import Patches
 from reid_core.profiles import Settings
@@ -13,6 +14,7 @@ from reid_core.segmentation.chip import Chip
 METHODS: dict[str, type[Method]] = {
     Embedding.name: Embedding,
     Patches.name: Patches,
+    Blotches.name: Blotches,
 }
 FUSION = "fusion"
 

@@ -4,6 +4,7 @@ import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
@@ -17,6 +18,11 @@ from reid_core.segmentation.chip import Chip
 Features = TypeVar("Features")  # of one animal, whatever the fit
 State = TypeVar("State")  # fitted to a catalog
 Entry = TypeVar("Entry")  # one animal's features under one fit
+
+
+@dataclass(frozen=True, eq=False)
+class Vector:
+    vector: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +102,13 @@ class Method(ABC, Generic[Features, State, Entry]):
         """This method with more gallery rows."""
         grown = copy.copy(self)
         grown.entries = (*self.entries, *entries)
+        vars(grown).pop("matrix", None)
         return grown
+
+    @cached_property
+    def matrix(self: "Method[Any, Any, Vector]") -> Floats:
+        """The gallery, for a method whose entries are vectors."""
+        return np.stack([entry.vector for entry in self.entries])
 
 
 def unit(vectors: np.ndarray) -> Floats:

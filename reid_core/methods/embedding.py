@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Self
 
 import cv2
 import numpy as np
@@ -11,16 +9,11 @@ from numpy.typing import NDArray
 
 from reid_core.arrays import Floats
 from reid_core.geometry import size_of
-from reid_core.methods.base import Explanation, Method, Scores, View, stretched, unit
+from reid_core.methods.base import Explanation, Method, Scores, Vector, View, stretched, unit
 from reid_core.segmentation.chip import Chip
 
 SHRINKAGE = 2e-3  # of the whole variance within individuals
 MOST_DIRECTIONS = 512
-
-
-@dataclass(frozen=True, eq=False)
-class Vector:
-    vector: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,18 +71,9 @@ class Embedding(Method[Summarised, Whitening, Vector]):
         whitened = self.state.damp(features.vector - self.state.mean)
         return Vector(np.concatenate([unit(part) for part in self.state.parts(whitened)]))
 
-    def enrolled(self, entries: Sequence[Vector]) -> Self:
-        grown = super().enrolled(entries)
-        vars(grown).pop("_matrix", None)
-        return grown
-
-    @cached_property
-    def _matrix(self) -> Floats:
-        return np.stack([entry.vector for entry in self.entries])
-
     def retrieve(self, query: Summarised, view: View) -> Scores:
         encoded = self.encode(query).vector
-        pairs = zip(self.state.parts(self._matrix), self.state.parts(encoded), strict=True)
+        pairs = zip(self.state.parts(self.matrix), self.state.parts(encoded), strict=True)
         return Scores(np.stack([gallery @ own for gallery, own in pairs], axis=1), encoded)
 
     def explain(self, query: Chip, candidate: Chip, scores: Scores, row: int) -> Explanation:
