@@ -1,0 +1,1 @@
+"""Streamlit components, each plain JavaScript with no build step."""
