@@ -1,0 +1,5 @@
+"""The Catalog screen."""
+
+from resight.workbench.screens.catalog import show
+
+show()

@@ -1,0 +1,5 @@
+"""The Compare screen."""
+
+from resight.workbench.screens.compare import show
+
+show()

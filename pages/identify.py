@@ -1,0 +1,5 @@
+"""The Identify screen."""
+
+from resight.workbench.screens.identify import show
+
+show()

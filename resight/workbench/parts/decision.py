@@ -1,0 +1,66 @@
+"""Saying who an animal is."""
+
+import streamlit as st
+
+from reid_core.catalog.identification import Candidate, FoundAnimal
+from reid_core.errors import ResightError
+from reid_core.names import tidy_name
+from resight.workbench import session
+from resight.workbench.parts.messages import announce, plain, show_error
+from resight.workbench.parts.stepping import move_on
+from resight.workbench.state.naming import free_name
+
+SIDES = ["left", "right"]
+
+
+def ask_decision(found: FoundAnimal, number: int, candidate: Candidate | None, key: str) -> None:
+    """`key` changes with the animal and with each change to it."""
+    st.session_state["deciding"] = key
+    st.subheader("Your decision")
+    if refusal := st.session_state.pop("refusal", None):
+        show_error(refusal)
+    names = [individual.name for individual in session.catalog().individuals()]
+    side = found.recorded.side if found.recorded else None
+    sides = SIDES if side in (None, *SIDES) else [*SIDES, side]
+    hint = f"; looks like {plain(found.side)}" if found.side and not side else ""
+    st.segmented_control(f"Side shown (optional{hint})", sides, default=side, key=f"side-{key}", width="stretch")
+    if candidate:
+        label = f"This is {plain(candidate.individual)}"
+        arguments = number, key, candidate.individual
+        st.button(label, type="primary", icon=":material/check:", width="stretch", on_click=_decide, args=arguments)
+    new = st.popover("New individual", icon=":material/add:", width="stretch", key=f"new-{key}")
+    with new.form(f"new-form-{key}", border=False):
+        st.text_input("Name", free_name(names), key=f"new-name-{key}")
+        st.form_submit_button("Add to the catalog", type="primary", on_click=_decide_typed, args=(number, key, True))
+    known = st.popover(
+        "Another known one", icon=":material/list:", width="stretch", disabled=not names, key=f"known-{key}"
+    )
+    with known.form(f"known-form-{key}", border=False):
+        st.selectbox("Individual", names, None, key=f"known-name-{key}", placeholder="Type a name", width=260)
+        st.form_submit_button("Confirm", type="primary", on_click=_decide_typed, args=(number, key, False))
+    st.button(
+        "Can’t tell", icon=":material/question_mark:", width="stretch", on_click=_decide, args=(number, key, None)
+    )
+    st.caption(f"The photo joins the catalog, with the decision credited to {plain(session.author())}.")
+
+
+def _decide_typed(number: int, key: str, new: bool) -> None:
+    _decide(number, key, st.session_state[f"{'new' if new else 'known'}-name-{key}"] or "", new)
+
+
+def _decide(number: int, key: str, name: str | None, new: bool = False) -> None:
+    """Records it, and turns to the next animal or photo."""
+    batch = session.batch()
+    # The second click of a double click must not decide the animal that comes next.
+    if batch is None or batch.shown is None or st.session_state.get("deciding") != key:
+        return
+    try:
+        name = None if name is None else tidy_name(name)
+        side = st.session_state.get(f"side-{key}")
+        decided = batch.catalog.decide(batch.shown, number, name, session.author(), new, side=side)
+    except ResightError as error:
+        st.session_state["refusal"] = str(error)
+        return
+    st.session_state["deciding"] = None
+    announce(f"Saved {decided.photo.name} as {name or 'can’t tell'}.")
+    move_on(batch, decided)

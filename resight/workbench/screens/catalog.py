@@ -1,0 +1,75 @@
+"""Catalog: import, browse and look after one population."""
+
+from functools import partial
+
+import streamlit as st
+
+from annotations.formats.csv_sheet import export_csv
+from reid_core.catalog.api import Catalog
+from resight.workbench import session
+from resight.workbench.parts.changes import show_change
+from resight.workbench.parts.importer import show_importer
+from resight.workbench.parts.individuals import show_individuals
+from resight.workbench.parts.messages import counted, plain
+from resight.workbench.parts.profile_picker import pick_catalog_profile
+from resight.workbench.parts.switcher import show_switcher
+from resight.workbench.parts.to_check import show_to_check, waiting
+from resight.workbench.parts.welcome import show_welcome
+from resight.workbench.shell import screen
+from resight.workbench.state.preferences import change_preferences
+
+SECTIONS = ["Individuals", "Import", "To check", "Settings"]
+
+
+@screen
+def show() -> None:
+    catalog = session.catalog()
+    counts = catalog.counts()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title(plain(catalog.folder.name))
+        st.download_button(
+            "Export table",
+            partial(export_csv, catalog),
+            f"{catalog.folder.name}.csv",
+            "text/csv",
+            help="A CSV file with one row for each animal, without GPS.",
+            icon=":material/download:",
+            on_click="ignore",
+            disabled=not counts.animals,
+        )
+        show_switcher()
+    if show_change():
+        return
+    with st.container():
+        if counts.photos:
+            to_check = sum(len(each) for each in waiting(catalog))
+            badge = f" :orange-badge[{to_check:,} to check]" if to_check else ""
+            st.markdown(f"{counted(counts.individuals, 'individual')} · {counted(counts.photos, 'photo')}{badge}")
+        else:
+            show_welcome(link_to_import=False)
+    first = "Individuals" if counts.individuals else "To check" if counts.photos else "Import"
+    individuals, importer, checks, settings = st.tabs(
+        SECTIONS, default=first, key=session.fresh_key("section"), on_change="rerun"
+    )
+    for tab, show_section in (
+        (individuals, partial(show_individuals, catalog)),
+        (importer, show_importer),
+        (checks, partial(show_to_check, catalog)),
+        (settings, partial(_show_settings, catalog)),
+    ):
+        if tab.open:
+            with tab:
+                show_section()
+
+
+def _show_settings(catalog: Catalog) -> None:
+    st.text_input(
+        "Your name, for the history of decisions",
+        session.author(),
+        key="author",
+        width=360,
+        on_change=lambda: change_preferences(author=st.session_state["author"].strip()),
+    )
+    pick_catalog_profile(lambda: next(map(catalog.store.chip, catalog.animals()), None))
+    st.caption("Everything in this catalog is in one folder. To back it up, stop Resight and copy the folder.")
+    st.code(str(catalog.folder), language=None)

@@ -1,0 +1,140 @@
+"""Identify: from a photo to candidates, evidence and a decision."""
+
+from functools import partial
+
+import streamlit as st
+
+from reid_core.catalog.identification import Identification
+from reid_core.catalog.queries import Animal
+from reid_core.errors import BadFile, ResightError
+from reid_core.media.formats import FORMAT_NAMES
+from resight.workbench import session
+from resight.workbench.parts.candidates import pick_candidate
+from resight.workbench.parts.changes import dismiss_change, show_change
+from resight.workbench.parts.decision import ask_decision
+from resight.workbench.parts.evidence import show_evidence
+from resight.workbench.parts.marking import ask_where, crops_switch
+from resight.workbench.parts.messages import counted, errors_shown, plain, show_error, show_lines
+from resight.workbench.parts.profile_picker import pick_catalog_profile
+from resight.workbench.parts.stages import show_stages
+from resight.workbench.parts.stepping import pick_animal, pick_photo
+from resight.workbench.parts.waiting import wait_for
+from resight.workbench.parts.welcome import show_welcome
+from resight.workbench.shell import screen
+from resight.workbench.state.batch import Batch, batch_of_files
+from resight.workbench.state.practice import practice_folder, unseen_photo
+from resight.workbench.state.results import batch_zip, evidence_for, frame_jpeg, results_zip
+from resight.workbench.state.tasks import Task
+
+
+@screen
+def show() -> None:
+    catalog, batch = session.catalog(), session.batch()
+    counts = catalog.counts()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.title("Identify")
+        st.caption(f"**{plain(catalog.folder.name)}** · {counted(counts.individuals, 'individual')}", width="content")
+    if show_change():
+        return
+    with st.container():
+        if not counts.photos and batch is None:
+            show_welcome(link_to_import=True)
+    crops = _ask_photos(catalog.folder == practice_folder())
+    if batch is None:
+        return
+    with st.container():
+        if batch.failures:
+            st.error(f"{counted(len(batch.failures), 'file')} could not be used.", icon=":material/error:")
+            show_lines(batch.failures)
+    if batch.photos:
+        at = pick_photo(batch)
+        _show_photo(batch, at, crops)
+        batch.prepare(at + 1, crops)
+
+
+def _ask_photos(practising: bool) -> bool:
+    """Tells whether they are already cropped."""
+    drop, options = st.columns([3, 1], vertical_alignment="bottom")
+    key = session.fresh_key("photos")
+    label = f"Drop one photo or many ({FORMAT_NAMES})"
+    drop.file_uploader(label, accept_multiple_files=True, key=key, on_change=_take_uploads, args=(key,))
+    with options:
+        if practising:
+            st.button("Try a practice photo", icon=":material/draw:", type="primary", on_click=_take_practice_photo)
+        return crops_switch()
+
+
+def _take_uploads(key: str) -> None:
+    if files := st.session_state.get(key):
+        session.start_batch(batch_of_files(session.catalog(), [(file.name, file.getvalue()) for file in files]))
+        session.clear("photos")
+        dismiss_change()
+
+
+def _take_practice_photo() -> None:
+    session.start_batch(Batch(session.catalog(), [unseen_photo()], marks={0: True}))
+    dismiss_change()
+
+
+def _show_photo(batch: Batch, at: int, crops: bool) -> None:
+    try:
+        batch.shown = identification = wait_for(batch.identifying(at, crops))
+    except ResightError as error:
+        show_error(error)
+        if not isinstance(error, BadFile):
+            st.button("Try again", on_click=batch.unmark, args=(at,))
+        return
+    if identification.animals:
+        _show_animal(batch, identification, pick_animal(batch, identification))
+        _offer_downloads(batch, identification, crops)
+    elif (where := ask_where(identification.photo, batch.marks.get(at, crops), batch.id)) is not None:
+        batch.marks[at] = where
+        st.rerun()
+
+
+def _show_animal(batch: Batch, identification: Identification, number: int) -> None:
+    catalog, found = batch.catalog, identification.animals[number]
+    key = f"{batch.id}-{identification.photo.digest}-{number}"
+    with st.container():
+        if found.recorded:
+            _show_recorded(found.recorded)
+    stages = st.container()
+    pick_catalog_profile(lambda: found.chip)
+    with st.container():
+        candidate = pick_candidate(catalog, found, key)
+    evidence = None
+    with stages:
+        with errors_shown(), st.spinner("Gathering the evidence…"):
+            evidence = evidence_for(catalog, found, candidate) if candidate else None
+        frame = frame_jpeg(identification.photo, tuple(each.chip for each in identification.animals))
+        show_stages(frame, found.chip, catalog.pattern, evidence)
+    viewer, decision = st.columns([3, 1], border=True) if evidence else (None, st.container(border=True, width=360))
+    if viewer and candidate and evidence:
+        with viewer:
+            st.subheader(f"Evidence for {plain(candidate.individual)}")
+            if candidate.animal.digest == identification.photo.digest:
+                st.warning("That is another animal in this very photo, so it cannot be the same individual.")
+            show_evidence(evidence, f"Left: your photo. Right: {plain(candidate.animal.file)}.", key)
+    with decision:
+        ask_decision(found, number, candidate, f"{key}-{found.recorded and found.recorded.version}")
+
+
+def _show_recorded(animal: Animal) -> None:
+    if animal.flag:
+        st.warning(f"In the catalog as **{plain(animal.individual)}**. {plain(animal.flag)}", icon=":material/flag:")
+    elif animal.individual:
+        st.success(f"This photo is in the catalog as **{plain(animal.individual)}**.", icon=":material/check_circle:")
+    else:
+        status = "is marked “can’t tell”" if animal.unsure else "has no name yet"
+        st.info(f"This photo is in the catalog, and this animal {status}.", icon=":material/info:")
+
+
+def _offer_downloads(batch: Batch, identification: Identification, crops: bool) -> None:
+    offer = partial(st.download_button, mime="application/zip", icon=":material/download:", on_click="ignore")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        offer("Download this result", partial(results_zip, batch.catalog, [identification]), "resight-result.zip")
+        if len(batch.photos) > 1 and st.button(f"Prepare the results of all {len(batch.photos)} photos"):
+            batch.download = Task("Identifying", partial(batch_zip, batch, crops))
+        if batch.download:
+            offer("Download all results", wait_for(batch.download), "resight-results.zip", type="primary")
+        st.caption("A ZIP of the candidates and the pictures, without GPS.")

@@ -1,0 +1,53 @@
+"""One browser tab's view of the server's state. It holds ids only."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from reid_core.catalog.api import Catalog, author_or_login
+from resight.workbench.scripts import page_script
+from resight.workbench.state import library
+from resight.workbench.state.batch import Batch, keep_batch, kept_batch
+from resight.workbench.state.preferences import read_preferences
+
+
+def open_catalog() -> library.OpenCatalog:
+    if "folder" not in st.session_state or not Catalog.exists(st.session_state["folder"]):
+        st.session_state["folder"] = str(library.starting_folder())
+    return library.opened(Path(st.session_state["folder"]))
+
+
+def catalog() -> Catalog:
+    return open_catalog().catalog
+
+
+def switch_catalog(folder: Path, create: bool = False) -> None:
+    st.session_state["folder"] = str(library.visit(folder, create))
+    st.session_state.pop("individual", None)
+
+
+def author() -> str:
+    return author_or_login(read_preferences().author)
+
+
+def batch() -> Batch | None:
+    kept = kept_batch(st.session_state.get("batch"))
+    return kept if kept and kept.catalog is catalog() else None
+
+
+def start_batch(new: Batch) -> None:
+    keep_batch(new, instead_of=st.session_state.get("batch"))
+    st.session_state["batch"] = new.id
+
+
+def go_to(page: str) -> None:
+    st.switch_page(page_script(page))
+
+
+def fresh_key(name: str) -> str:
+    """A key for a widget that `clear` empties, which is the only way to empty an uploader."""
+    return f"{name}-{st.session_state.get(f'cleared-{name}', 0)}"
+
+
+def clear(name: str) -> None:
+    st.session_state[f"cleared-{name}"] = st.session_state.get(f"cleared-{name}", 0) + 1

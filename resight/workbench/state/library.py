@@ -1,0 +1,87 @@
+"""The catalogs that this process has open: one for each folder, shared by all sessions."""
+
+import re
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from reid_core.catalog.api import Catalog
+from reid_core.catalog.importing import ImportReport
+from reid_core.catalog.jobs import Repeater
+from reid_core.errors import ResightError
+from reid_core.profiles import Settings
+from reid_core.progress import Progress
+from resight.workbench.state.preferences import change_preferences, home, read_preferences
+from resight.workbench.state.tasks import Task
+
+FIRST_CATALOG = "My catalog"
+MOST_RECENT = 12
+
+
+class OpenCatalog:
+    """A catalog, its background worker, and the one long change that it may be going through."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self.change: Task[ImportReport | None] | None = None  # kept until its outcome is dismissed
+        self._lock = threading.Lock()
+        Repeater(self._catch_up)
+
+    @property
+    def busy(self) -> bool:
+        change = self.change
+        return change is not None and change.running
+
+    def begin(self, stage: str, work: Callable[[Progress], ImportReport | None]) -> None:
+        with self._lock:
+            if self.busy:
+                raise ResightError("This catalog is still being updated. Try again when that has finished.")
+            self.change = Task(stage, work)
+
+    def _catch_up(self) -> None:
+        if not self.busy:  # a long change catches up once, at its end
+            self.catalog.catch_up()
+
+
+_open: dict[Path, OpenCatalog] = {}
+_lock = threading.Lock()
+
+
+def opened(folder: Path, create: bool = False) -> OpenCatalog:
+    folder = folder.expanduser().resolve()
+    with _lock:
+        if folder not in _open or not Catalog.exists(folder):
+            _open[folder] = OpenCatalog(Catalog(folder, Settings() if create else None))
+        return _open[folder]
+
+
+def visit(folder: Path, create: bool = False) -> Path:
+    """Opens a catalog and remembers it for the next start."""
+    folder = opened(folder, create).catalog.folder
+    others = [each for each in read_preferences().recent if each != str(folder)]
+    change_preferences(recent=[str(folder), *others][:MOST_RECENT])
+    return folder
+
+
+def known_folders() -> list[Path]:
+    """Recent catalogs first, then the others in the home folder."""
+    folders = dict.fromkeys([*map(Path, read_preferences().recent), *sorted(home().glob("*/"))])
+    return [folder for folder in folders if Catalog.exists(folder)]
+
+
+def starting_folder() -> Path:
+    """The last catalog that still opens. A newcomer gets an empty one."""
+    for folder in known_folders():
+        with suppress(ResightError):
+            return visit(folder)
+    return visit(home() / FIRST_CATALOG, create=True)
+
+
+def new_folder(name: str) -> Path:
+    name = name.strip()
+    if not re.fullmatch(r'[^<>:"/\\|?*\x00-\x1f]{1,60}', name) or name.strip(".") != name:
+        raise ResightError('A catalog needs a short name without < > : " / \\ | ? * or a dot at either end.')
+    if (home() / name).exists():
+        raise ResightError(f"There is already a folder called {name} in {home()}. Choose another name.")
+    return home() / name

@@ -1,0 +1,51 @@
+"""Finding, matching and comparing as tasks. Only the last few results are held; an older one is worked out again."""
+
+from typing import TypeAlias
+
+from reid_core.catalog import queries
+from reid_core.catalog.api import Catalog
+from reid_core.catalog.identification import Identification
+from reid_core.geometry import Box
+from reid_core.matching.comparison import Comparison, compare
+from reid_core.media.photo import Photo
+from reid_core.profiles import Settings
+from reid_core.progress import Progress
+from reid_core.segmentation.chip import Chip, Frame
+from reid_core.segmentation.finder import animal_in_box, fetch_models, find_animals
+from resight.workbench.state.tasks import RecentTasks, Task
+
+Where: TypeAlias = Box | bool  # a box that was drawn, or else whether the whole photo is one animal
+
+_found: RecentTasks[list[Chip]] = RecentTasks(16)
+_identified: RecentTasks[Identification] = RecentTasks(6)
+_compared: RecentTasks[Comparison] = RecentTasks(4)
+
+
+def finding(photo: Photo, where: Where, model: str) -> Task[list[Chip]]:
+    stage = "Finding and cutting out the animals"
+
+    def find(progress: Progress) -> list[Chip]:
+        fetch_models(model, where is True, progress)
+        progress(stage, 0, 1)
+        frame = Frame(photo)
+        return [animal_in_box(frame, where, model)] if isinstance(where, Box) else find_animals(frame, model, where)
+
+    return _found.get((photo.digest, where, model), stage, find)
+
+
+def identifying(catalog: Catalog, photo: Photo, where: Where) -> Task[Identification]:
+    """As the record is now. A recorded animal keeps its mask, and is not offered as its own candidate."""
+    stage, model = "Searching the catalog", catalog.settings.model
+
+    def identify(progress: Progress) -> Identification:
+        if recorded := queries.animals(catalog.record, "digest = ?", photo.digest):
+            return Identification(photo, [catalog.review(animal) for animal in recorded])
+        chips = finding(photo, where, model).result(progress)
+        progress(stage, 0, 1)
+        return Identification(photo, [catalog.match(photo, chip) for chip in chips])
+
+    return _identified.get((catalog, catalog.record.revision, photo.digest, photo.name, where), stage, identify)
+
+
+def comparing(first: Chip, second: Chip, settings: Settings) -> Task[Comparison]:
+    return _compared.get((first, second, settings), "Comparing", lambda _: compare(first, second, settings))
