@@ -1,5 +1,6 @@
 """From Label Studio to the record: a three-way merge of each annotation, animal by animal and field by field."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -29,7 +30,7 @@ def receive(record: Record, photo: StoredPhoto, task: Task) -> tuple[int, list[A
             with record.action(SUMMARY + photo.file, annotation.annotator) as action:
                 merged.append((annotation, _Merge(action, photo, annotation).run(content)))
             applied += action.id is not None
-        present = _outline(drawn_animals(record, photo)) if merged else set()
+        present = _outline(drawn_animals(record, photo)) if merged else Counter()
         outdated = [
             annotation
             for annotation, regions in merged
@@ -41,8 +42,8 @@ def receive(record: Record, photo: StoredPhoto, task: Task) -> tuple[int, list[A
     return applied, outdated
 
 
-def _outline(regions: list[Drawn]) -> set[Outline]:
-    return {each.outline for each in regions}
+def _outline(regions: list[Drawn]) -> Counter[Outline]:
+    return Counter(each.outline for each in regions)
 
 
 class _Merge:

@@ -33,7 +33,7 @@ def refuse_tips() -> None:
 def main() -> NoReturn:
     exit_with_parent()
     refuse_tips()
-    from label_studio import server
+    server: Any = importlib.import_module("label_studio.server")
 
     server._get_free_port = lambda port, debug: port  # fail on a busy port, rather than move to one nobody knows
     raise SystemExit(server.main())

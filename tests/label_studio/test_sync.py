@@ -324,3 +324,11 @@ def test_an_upload_that_lands_after_its_replacement_is_removed(studio, catalog):
     studio.server.upload(ledger.link(catalog.record).project, name, b"late")
     studio.sync()
     assert_in_step(studio)
+
+
+@in_memory_only
+def test_a_region_drawn_twice_is_one_animal(studio, catalog):
+    studio.open(catalog.animals()[2].photo_id).add(block(45, 58, 30, 50)).add(block(45, 58, 30, 50)).submit()
+    studio.sync()
+    assert catalog.counts().animals == 5
+    assert_in_step(studio)
