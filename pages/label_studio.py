@@ -1,0 +1,5 @@
+"""The Label Studio screen."""
+
+from resight.workbench.screens.label_studio import show
+
+show()
