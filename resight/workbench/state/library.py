@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from annotations.label_studio.connection import Connection
 from reid_core.catalog.api import Catalog
 from reid_core.catalog.importing import ImportReport
 from reid_core.catalog.jobs import Repeater
@@ -27,6 +28,8 @@ class OpenCatalog:
         self.change: Task[ImportReport | None] | None = None  # kept until its outcome is dismissed
         self._lock = threading.Lock()
         Repeater(self._catch_up)
+        self.label_studio = Connection(catalog, home())
+        self.label_studio.start(paused=lambda: self.busy)
 
     @property
     def busy(self) -> bool:
