@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from reid_core.catalog import checking, edits, jobs, naming, queries, upkeep
+from reid_core.catalog import checking, jobs, queries, upkeep
 from reid_core.catalog.corrections import Corrections
+from reid_core.catalog.decisions import decide
 from reid_core.catalog.history import Event, events
 from reid_core.catalog.identification import Candidate, FoundAnimal, Identification, as_one_encounter
 from reid_core.catalog.importing import ImportReport, import_entries
@@ -18,14 +19,12 @@ from reid_core.catalog.side_hints import SideHints
 from reid_core.catalog.store import Store
 from reid_core.catalog.thumbnails import thumbnail
 from reid_core.errors import BadFile, ResightError
-from reid_core.geometry import Region
 from reid_core.learning.evaluation import Evaluation, cross_validate
 from reid_core.matching.evidence import Evidence
 from reid_core.matching.matcher import Fit
 from reid_core.media.photo import Photo, read_photo
 from reid_core.methods import FUSION, methods_named
 from reid_core.models.hub import model_folder
-from reid_core.names import tidy_name
 from reid_core.parallel import in_parallel
 from reid_core.profiles import Settings
 from reid_core.progress import Progress, silent
@@ -168,7 +167,7 @@ class Catalog:
     def match(
         self, photo: Photo, chip: Chip, method: str = FUSION, top: int = TOP, without: int | None = None
     ) -> FoundAnimal:
-        """Candidates for one cut-out animal. `without` is the id of a recorded animal to leave out of the gallery."""
+        """Candidates for one cut-out animal. `without` is the id of a recorded photo to leave out of the gallery."""
         description = self.store.describe(mask_key(photo.digest, chip.region), chip, self.settings)
         gallery = self._searcher.current()
         ranking = gallery.matcher.search(description, gallery.view(without), method) if gallery else None
@@ -189,44 +188,15 @@ class Catalog:
         individual: str | None,
         author: str | None = None,
         new: bool = False,
+        same_animal: Sequence[Identification] = (),
         **labels: str | None,
     ) -> Identification:
         """Says who animal `number` (from 0) is: a known individual, a `new` one, or None for "can't tell".
 
-        The photo and all its animals join the catalog. The result has them as recorded.
+        The photo and all its animals join the catalog, and the result has them as recorded. `same_animal` are further
+        photos of the encounter, whose most prominent animals get the same name.
         """
-        photo, author = identification.photo, author_or_login(author)
-        self.store.originals.keep(photo)
-        with self.record.transaction():
-            held = {animal.id for animal in queries.animals(self.record, "digest = ? AND individual_id", photo.digest)}
-            with self.record.action(f"Added {photo.name}", author) as action:
-                photo_id = edits.add_photo(action, photo)
-                ids = [
-                    each.recorded.id if each.recorded else edits.add_animal(action, photo_id, each.chip.region)
-                    for each in identification.animals
-                ]
-            verdict = (
-                f"{'New individual' if new else 'Confirmed'} {tidy_name(individual)}"
-                if individual
-                else "Could not tell who is"
-            )
-            with self.record.action(f"{verdict} in {photo.name}", author) as action:
-                if individual is not None:
-                    naming.require(action, individual, new)
-                if seen := identification.animals[number].recorded:
-                    edits.require_unchanged(action, seen)
-                elif ids[number] in held:  # someone sent the same photo and named this animal first
-                    raise edits.conflict_over(action, ids[number])
-                edits.set_labels(action, ids[number], {**labels, "individual": individual})
-                action.update("animals", ids[number], unsure=int(individual is None))
-            animals = [
-                each if each.recorded and at != number else replace(each, recorded=self.animal(ids[at]))
-                for at, each in enumerate(identification.animals)
-            ]
-        return Identification(photo, animals)
-
-    def add_animal(self, photo_id: int, region: Region, author: str | None = None) -> Animal:
-        return self.correct(author).add_animal(photo_id, region)
+        return decide(self.store, identification, number, individual, author_or_login(author), new, same_animal, labels)
 
     def correct(self, author: str | None = None) -> Corrections:
         return Corrections(self.record, author_or_login(author))
@@ -235,9 +205,10 @@ class Catalog:
         return events(self.record, search, animal_id, limit, offset)
 
     def review(self, animal: Animal, top: int = TOP) -> FoundAnimal:
-        """Candidates for a recorded animal, from all the others."""
+        """Candidates for a recorded animal, from all other photos."""
         return replace(
-            self.match(self.store.photo(animal), self.store.chip(animal), top=top, without=animal.id), recorded=animal
+            self.match(self.store.photo(animal), self.store.chip(animal), top=top, without=animal.photo_id),
+            recorded=animal,
         )
 
     def evaluate(self, method: str = FUSION, progress: Progress = silent) -> Evaluation:

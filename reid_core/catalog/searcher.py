@@ -24,10 +24,10 @@ class Snapshot:
     animals: list[Animal | None]  # of each row; None once it is removed, unnamed or its mask is replaced
 
     def view(self, without: int | None = None) -> View:
-        """`without` is the id of an animal that must not find itself."""
+        """`without` is the id of a photo: none of its animals can be another of them, or find itself."""
         individuals = np.array([animal.individual_id if animal else -1 for animal in self.animals], np.int64)
         return View(
-            individuals, np.array([animal is not None and animal.id != without for animal in self.animals], bool)
+            individuals, np.array([animal is not None and animal.photo_id != without for animal in self.animals], bool)
         )
 
 

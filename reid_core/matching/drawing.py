@@ -20,7 +20,9 @@ def mask_picture(rgb: Rgb, mask: Mask) -> Rgb:
 
 
 def pattern_picture(chip: Chip, pattern: str) -> Grey:
-    return PATTERNS[pattern](*at_body_scale(chip.rgb, chip.mask))
+    """Brightened, so that its strongest marks are white."""
+    picture = PATTERNS[pattern](*at_body_scale(chip.rgb, chip.mask))
+    return cv2.convertScaleAbs(picture, alpha=255 / max(64.0, float(np.percentile(picture, 99))))
 
 
 def frame_picture(frame: Frame, regions: Sequence[Region]) -> Rgb:

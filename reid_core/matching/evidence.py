@@ -43,7 +43,7 @@ class Evidence:
     def lines(self) -> Rgb:
         """The strongest matched patches, thinned out so that each line can be followed."""
         shown = self.pairs[:1]
-        for pair in self.pairs[: len(self.pairs) // 2]:
+        for pair in self.pairs:
             if len(shown) < MOST_LINES and np.linalg.norm(shown[:, :2] - pair[:2], axis=1).min() > LINE_SPACING:
                 shown = np.vstack([shown, pair])
         return drawing.side_by_side(self.query.rgb, self.candidate.rgb, shown)

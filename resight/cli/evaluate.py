@@ -58,8 +58,13 @@ def _as_text(summary: dict[str, Any]) -> Iterator[str]:
         "Validation": summary["validation"],
         "Individuals": summary["individuals"],
         "Queries": summary["queries"],
-        **{f"Top-{rank}": f"{summary[f'top{rank}']}%" for rank in (1, 5, 10)},
-        "mAP": f"{summary['mAP']}%",
+        **{f"Top-{rank}": _with_interval(summary, f"top{rank}") for rank in (1, 5, 10)},
+        "mAP": _with_interval(summary, "mAP"),
+        **{name.title(): f"top-1 {_with_interval(each, 'top1')} alone" for name, each in summary["methods"].items()},
         "CMC": f"{' '.join(map(str, summary['cmc']))} (% at ranks 1 to {len(summary['cmc'])})",
     }
     return (f"{heading:<13}{value}" for heading, value in lines.items())
+
+
+def _with_interval(figures: dict[str, Any], name: str) -> str:
+    return "{}% (95% interval {} to {})".format(figures[name], *figures["intervals"][name])

@@ -26,6 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_crops(parser)
     options.add_method(parser)
     parser.add_argument("--top", type=options.whole_number(), metavar="N", help="candidates per animal (default: 10)")
+    parser.add_argument("--encounter", action="store_true", help="the photos show one animal: match them as one")
     options.add_json(parser)
     parser.add_argument(
         "--save", type=options.user_path, metavar="DIR", help="write each animal's mask, pattern and heatmap here"
@@ -39,6 +40,8 @@ def run(arguments: Namespace, progress: Progress) -> Status:
     catalog = Catalog(arguments.catalog)
     entries = [entry for path in arguments.photos for entry in _entries_at(path)]
     results = catalog.identify_all(entries, arguments.crops, arguments.method or FUSION, arguments.top or TOP, progress)
+    if arguments.encounter:
+        results = _joined(catalog, list(results), arguments.top or TOP)
     if arguments.save:
         arguments.save.mkdir(parents=True, exist_ok=True)
     if not catalog.counts().named:
@@ -58,6 +61,13 @@ def run(arguments: Namespace, progress: Progress) -> Status:
         else:
             emit("\n".join(_as_text(summary)))
     return status
+
+
+def _joined(
+    catalog: "Catalog", results: list["Identification | BadFile"], top: int
+) -> Iterator["Identification | BadFile"]:
+    joined = iter(catalog.as_one_encounter([each for each in results if not isinstance(each, BadFile)], top))
+    return (each if isinstance(each, BadFile) else next(joined) for each in results)
 
 
 def _entries_at(path: Path) -> list["Entry"]:
@@ -87,7 +97,12 @@ def _as_text(summary: dict[str, Any]) -> Iterator[str]:
     for number, animal in enumerate(summary["animals"], 1):
         x, y, width, height = animal["box"]
         yield f"  Animal {number}: {width} × {height} pixels at ({x}, {y})"
+        if animal["side"]:
+            yield f"    Looks like the {animal['side']} side"
+        if animal["p_new"] is not None:
+            yield f"    Chance of being new: {animal['p_new']:.0%}"
         widest = max((len(candidate["individual"]) for candidate in animal["candidates"]), default=0)
         for rank, candidate in enumerate(animal["candidates"], 1):
-            yield f"    {rank:>2}. {candidate['individual']:<{widest}}  score {candidate['score']:.3f}"
+            chance = "" if candidate["probability"] is None else f"  {min(candidate['probability'], 0.99):.0%} likely"
+            yield f"    {rank:>2}. {candidate['individual']:<{widest}}  score {candidate['score']:.3f}{chance}"
         yield from (f"    {kind}: {animal[kind]}" for kind in ("mask", "pattern", "heatmap") if animal.get(kind))

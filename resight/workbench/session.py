@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from reid_core.catalog.api import Catalog, author_or_login
+from reid_core.catalog.corrections import Corrections
 from resight.workbench.scripts import page_script
 from resight.workbench.state import library
 from resight.workbench.state.batch import Batch, keep_batch, kept_batch
@@ -28,6 +29,10 @@ def switch_catalog(folder: Path, create: bool = False) -> None:
 
 def author() -> str:
     return author_or_login(read_preferences().author)
+
+
+def corrections() -> Corrections:
+    return catalog().correct(author())
 
 
 def batch() -> Batch | None:

@@ -15,6 +15,9 @@ PAGES = {
     "identify": "search",
     "catalog": "photo_library",
     "compare": "compare",
+    "evaluate": "monitoring",
+    "history": "history",
+    "label_studio": "sync",
 }  # script: Material icon
 _HERE = Path(__file__).parent
 

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from reid_core import Catalog, Settings
-from reid_core.learning.weights import Trial, learn_weights
 from reid_core.learning.splits import Example, split
+from reid_core.learning.weights import Trial, learn_weights
 from reid_core.matching.matcher import default_weights
 from reid_core.practice.herd import write_herd
 

@@ -153,6 +153,8 @@ class Patches(Method[Body, Codebook, Codes]):
         if alignment := self._aligned(workings, [row]).get(row):
             # On a fixed scale, so that a poor match looks poor.
             query_heat = np.clip((cv2.GaussianBlur(alignment.correlation, (0, 0), 1.2) - 0.3) / 0.35, 0, 1)
+            columns, rows = (pairs[:, :2].clip(0, 0.999) * size_of(query_heat)).astype(int).T
+            pairs = pairs[query_heat[rows, columns] > 0.3]  # only matches that the alignment bears out
             candidate_heat = _carried_over(query_heat, alignment.targets, np.array(other.pattern.shape) // 8)
 
         @cache

@@ -35,10 +35,13 @@ def pick_candidate(catalog: Catalog, found: FoundAnimal, key: str) -> Candidate 
                 on_click=st.session_state.update,
                 args=({key: each.individual},),
             )
-            chance = None if each.probability is None else f"**{each.probability:.0%} likely**"
+            chance = None if each.probability is None else f"**{min(each.probability, 0.99):.0%} likely**"
             st.caption(" · ".join(filter(None, [chance, f"Score {each.score:.2f}", plain(side_and_date(each.animal))])))
     if found.p_new is None:
-        st.caption("Scores only order the candidates; they are not probabilities. Even the best may be another animal.")
+        st.caption(
+            "This catalog has too few resightings to give probabilities. "
+            "Scores only order the candidates, and even the best may be another animal."
+        )
     else:
         st.caption(f"Chance that this animal is not in the catalog yet: **{found.p_new:.0%}**.")
     return chosen

@@ -6,7 +6,8 @@ from reid_core.catalog.identification import Candidate, FoundAnimal
 from reid_core.errors import ResightError
 from reid_core.names import tidy_name
 from resight.workbench import session
-from resight.workbench.parts.messages import announce, plain, show_error
+from resight.workbench.parts.correcting import show_refusal
+from resight.workbench.parts.messages import announce, plain
 from resight.workbench.parts.stepping import move_on
 from resight.workbench.state.naming import free_name
 
@@ -17,8 +18,7 @@ def ask_decision(found: FoundAnimal, number: int, candidate: Candidate | None, k
     """`key` changes with the animal and with each change to it."""
     st.session_state["deciding"] = key
     st.subheader("Your decision")
-    if refusal := st.session_state.pop("refusal", None):
-        show_error(refusal)
+    show_refusal()
     names = [individual.name for individual in session.catalog().individuals()]
     side = found.recorded.side if found.recorded else None
     sides = SIDES if side in (None, *SIDES) else [*SIDES, side]
@@ -57,10 +57,11 @@ def _decide(number: int, key: str, name: str | None, new: bool = False) -> None:
     try:
         name = None if name is None else tidy_name(name)
         side = st.session_state.get(f"side-{key}")
-        decided = batch.catalog.decide(batch.shown, number, name, session.author(), new, side=side)
+        others = batch.same_animal if number == 0 else ()
+        decided = batch.catalog.decide(batch.shown, number, name, session.author(), new, others, side=side)
     except ResightError as error:
         st.session_state["refusal"] = str(error)
         return
     st.session_state["deciding"] = None
-    announce(f"Saved {decided.photo.name} as {name or 'can’t tell'}.")
+    announce(f"Saved {f'{len(others) + 1} photos' if others else decided.photo.name} as {name or 'can’t tell'}.")
     move_on(batch, decided)

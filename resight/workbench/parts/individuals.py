@@ -8,12 +8,15 @@ import streamlit as st
 from reid_core.catalog.api import Catalog
 from reid_core.catalog.queries import Animal, Individual
 from resight.workbench import session
+from resight.workbench.parts.correcting import show_refusal
+from resight.workbench.parts.label_forms import edit_animal, edit_individual
 from resight.workbench.parts.messages import counted, plain
 from resight.workbench.parts.tiles import one_page, show_thumbnail, tiles
 from resight.workbench.state.batch import Batch
 
 
 def show_individuals(catalog: Catalog) -> None:
+    show_refusal()
     chosen = st.session_state.get("individual")
     if individual := next((each for each in catalog.individuals() if each.id == chosen), None):
         _show_individual(catalog, individual)
@@ -56,13 +59,20 @@ def _show_individual(catalog: Catalog, individual: Individual) -> None:
     st.button("All individuals", icon=":material/arrow_back:", type="tertiary", on_click=_choose, args=(None,))
     st.header(plain(individual.name))
     formerly = f" · formerly {plain(', '.join(individual.former_names))}" if individual.former_names else ""
-    st.caption(_sightings(individual) + formerly)
+    st.caption(_sightings(individual) + (f" · {plain(individual.sex)}" if individual.sex else "") + formerly)
+    names, tools, ticked = [each.name for each in catalog.individuals()], st.container(), []
     animals = one_page(catalog.animals(individual.name), f"individual-{individual.id}")
     for number, (side, group) in enumerate(groupby(animals, lambda animal: animal.side)):
         st.subheader(f"{plain(side.capitalize())} side" if side else "Side not recorded")
         for tile, animal in tiles(list(group), f"side-{number}"):
             with tile:
                 show_thumbnail(catalog, animal)
-                st.caption(f"**{plain((animal.date or 'No date')[:10])}** · {plain(animal.file)}")
-                if st.button("Open in Identify", f"open-{animal.id}", type="tertiary", icon=":material/search:"):
-                    open_in_identify(catalog, [animal])
+                label = f"**{plain((animal.date or 'No date')[:10])}** · {plain(animal.file)}"
+                if st.checkbox(label, key=f"tick-{animal.id}-{animal.version}"):
+                    ticked.append(animal)
+                with st.container(horizontal=True):
+                    if st.button("Open in Identify", f"open-{animal.id}", type="tertiary", icon=":material/search:"):
+                        open_in_identify(catalog, [animal])
+                    edit_animal(animal, names)
+    with tools:
+        edit_individual(individual, names, ticked)

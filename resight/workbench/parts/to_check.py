@@ -10,7 +10,9 @@ from reid_core.catalog.queries import Animal, StoredPhoto
 from reid_core.errors import ResightError
 from reid_core.progress import Progress
 from resight.workbench import session
+from resight.workbench.parts.correcting import show_refusal
 from resight.workbench.parts.individuals import open_in_identify
+from resight.workbench.parts.label_forms import edit_animal
 from resight.workbench.parts.marking import ask_where
 from resight.workbench.parts.messages import announce, counted, errors_shown, plain
 from resight.workbench.parts.tiles import one_page, show_thumbnail, tiles
@@ -25,6 +27,7 @@ def waiting(catalog: Catalog) -> tuple[list[Animal], list[StoredPhoto]]:
 
 
 def show_to_check(catalog: Catalog) -> None:
+    show_refusal()
     animals, photos = waiting(catalog)
     if not animals and not photos:
         st.success("Nothing to check: every photo has an animal, and every animal a name.", icon=":material/done_all:")
@@ -36,7 +39,7 @@ def show_to_check(catalog: Catalog) -> None:
 
 def _show_animals(catalog: Catalog, animals: Sequence[Animal]) -> None:
     st.subheader(f"{counted(len(animals), 'animal')} to name or confirm")
-    shown = one_page(animals, "unnamed")
+    shown, names = one_page(animals, "unnamed"), [each.name for each in catalog.individuals()]
     if len(shown) > 1 and st.button("Go through these in Identify", type="primary", icon=":material/search:"):
         open_in_identify(catalog, shown)
     for tile, animal in tiles(shown, "unnamed"):
@@ -46,6 +49,7 @@ def _show_animals(catalog: Catalog, animals: Sequence[Animal]) -> None:
                 open_in_identify(catalog, [animal])
             status = f"{animal.individual}?" if animal.individual else "Can’t tell" if animal.unsure else "No name"
             st.caption(f"**{plain(status)}** · {plain(animal.file)}  \n{plain(animal.flag or '')}")
+            edit_animal(animal, names)
 
 
 def _show_empty_photos(catalog: Catalog, photos: Sequence[StoredPhoto]) -> None:
@@ -60,7 +64,7 @@ def _show_empty_photos(catalog: Catalog, photos: Sequence[StoredPhoto]) -> None:
     def add(progress: Progress) -> None:
         if not (chips := finding(photo, where, catalog.settings.model).result(progress)):
             raise ResightError(f"{photo.name} seems to be blank.")
-        catalog.add_animal(photo_id, chips[0].region, author)
+        catalog.correct(author).add_animal(photo_id, chips[0].region)
 
     with errors_shown():
         wait_for(Task("Adding the animal", add))

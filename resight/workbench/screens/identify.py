@@ -24,6 +24,7 @@ from resight.workbench.shell import screen
 from resight.workbench.state.batch import Batch, batch_of_files
 from resight.workbench.state.practice import practice_folder, unseen_photo
 from resight.workbench.state.results import batch_zip, evidence_for, frame_jpeg, results_zip
+from resight.workbench.state.searches import LARGEST_ENCOUNTER
 from resight.workbench.state.tasks import Task
 
 
@@ -77,8 +78,16 @@ def _take_practice_photo() -> None:
 
 
 def _show_photo(batch: Batch, at: int, crops: bool) -> None:
+    joined = 1 < len(batch.photos) <= LARGEST_ENCOUNTER and st.toggle(
+        f"These {len(batch.photos)} photos are one encounter with one animal",
+        key=f"encounter-{batch.id}",
+        help="Matches them as one question, which is more accurate, and your decision names them all. "
+        "In each photo the most prominent animal counts.",
+    )
     try:
-        batch.shown = identification = wait_for(batch.identifying(at, crops))
+        batch.same_animal = ()
+        task = Task("Identifying", partial(batch.as_encounter, at, crops)) if joined else batch.identifying(at, crops)
+        batch.shown = identification = wait_for(task)
     except ResightError as error:
         show_error(error)
         if not isinstance(error, BadFile):
@@ -112,8 +121,6 @@ def _show_animal(batch: Batch, identification: Identification, number: int) -> N
     if viewer and candidate and evidence:
         with viewer:
             st.subheader(f"Evidence for {plain(candidate.individual)}")
-            if candidate.animal.digest == identification.photo.digest:
-                st.warning("That is another animal in this very photo, so it cannot be the same individual.")
             show_evidence(evidence, f"Left: your photo. Right: {plain(candidate.animal.file)}.", key)
     with decision:
         ask_decision(found, number, candidate, f"{key}-{found.recorded and found.recorded.version}")

@@ -2,7 +2,8 @@
 
 import threading
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from cachetools import LRUCache
@@ -12,6 +13,7 @@ from reid_core.catalog.api import Catalog
 from reid_core.catalog.identification import Identification
 from reid_core.errors import BadFile
 from reid_core.media.photo import Photo, open_photo
+from reid_core.progress import Progress
 from resight.workbench.state.searches import Where, finding, identifying
 from resight.workbench.state.tasks import Task
 
@@ -25,11 +27,26 @@ class Batch:
     failures: list[BadFile] = field(default_factory=list)
     marks: dict[int, Where] = field(default_factory=dict)  # by photo, where the user said that the animal is
     shown: Identification | None = None  # what a decision refers to, even if the record has moved on since
+    same_animal: Sequence[Identification] = ()  # the other photos of its encounter, decided along with it
     download: Task[bytes] | None = None
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     def identifying(self, at: int, crops: bool) -> Task[Identification]:
         return identifying(self.catalog, self.photos[at], self.marks.get(at, crops))
+
+    def as_encounter(self, at: int, crops: bool, progress: Progress) -> Identification:
+        """One photo's result, with candidates ranked by all the batch's photos that can be read."""
+        results = {}
+        for number in range(len(self.photos)):
+            progress("Identifying", number, len(self.photos))
+            with suppress(*([BadFile] if number != at else [])):
+                results[number] = self.identifying(number, crops).result()
+        joined = dict(zip(results, self.catalog.as_one_encounter(list(results.values())), strict=True))
+        shown = joined.pop(at)
+        self.same_animal = [
+            each for each in joined.values() if each.animals and each.photo.digest != shown.photo.digest
+        ]
+        return shown
 
     def unmark(self, at: int) -> None:
         self.marks.pop(at, None)

@@ -16,8 +16,10 @@ from resight.workbench.state.tasks import RecentTasks, Task
 
 Where: TypeAlias = Box | bool  # a box that was drawn, or else whether the whole photo is one animal
 
+LARGEST_ENCOUNTER = 12  # photos asked about together, whose results must all be held
+
 _found: RecentTasks[list[Chip]] = RecentTasks(16)
-_identified: RecentTasks[Identification] = RecentTasks(6)
+_identified: RecentTasks[Identification] = RecentTasks(LARGEST_ENCOUNTER)
 _compared: RecentTasks[Comparison] = RecentTasks(4)
 
 

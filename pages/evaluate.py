@@ -1,0 +1,5 @@
+"""The Evaluate screen."""
+
+from resight.workbench.screens.evaluate import show
+
+show()

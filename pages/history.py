@@ -1,0 +1,5 @@
+"""The History screen."""
+
+from resight.workbench.screens.history import show
+
+show()

@@ -1,0 +1,72 @@
+"""Records who a person says that a found animal is."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from reid_core.catalog import edits, naming, queries
+from reid_core.catalog.identification import Identification
+from reid_core.catalog.record import Action
+from reid_core.catalog.store import Store
+from reid_core.names import tidy_name
+
+
+def decide(
+    store: Store,
+    identification: Identification,
+    number: int,
+    individual: str | None,
+    author: str,
+    new: bool,
+    same_animal: Sequence[Identification],
+    labels: Mapping[str, str | None],
+) -> Identification:
+    """Adding the photos and naming them are two actions, so that undoing the name leaves the photos."""
+    record, first = store.record, identification.photo
+    others = {
+        each.photo.digest: (each, 0) for each in same_animal if each.animals and each.photo.digest != first.digest
+    }
+    asked = [(identification, number), *others.values()]
+    what = first.name + (f" and {len(others)} more" if others else "")
+    verdict = (
+        f"{'New individual' if new else 'Confirmed'} {tidy_name(individual)}" if individual else "Could not tell who is"
+    )
+    for each, _ in asked:
+        store.originals.keep(each.photo)
+    with record.transaction():
+        with record.action(f"Added {what}", author) as action:
+            ids = [_recorded(action, each, at) for each, at in asked]
+        with record.action(f"{verdict} in {what}", author) as action:
+            if individual is not None:
+                naming.require(action, individual, new)
+            chosen = [queries.animal(record, each[at]) for each, (_, at) in zip(ids, asked, strict=True)]
+            encounter = next(
+                (animal.encounter for animal in chosen if animal.encounter), f"with {first.name} {first.digest[:6]}"
+            )
+            for animal in chosen:
+                joined = {"encounter": animal.encounter or encounter} if others else {}
+                own = labels if animal is chosen[0] else {}
+                edits.set_labels(action, animal.id, {**joined, **own, "individual": individual})
+                action.update("animals", animal.id, unsure=int(individual is None))
+        animals = [
+            each if each.recorded and at != number else replace(each, recorded=queries.animal(record, ids[0][at]))
+            for at, each in enumerate(identification.animals)
+        ]
+    return Identification(first, animals)
+
+
+def _recorded(action: Action, identification: Identification, number: int) -> list[int]:
+    """The ids of the photo's animals, added if need be. Animal `number` must be as its decider saw it."""
+    named = {
+        animal.id
+        for animal in queries.animals(action.record, "digest = ? AND individual_id", identification.photo.digest)
+    }
+    photo_id = edits.add_photo(action, identification.photo)
+    ids = [
+        each.recorded.id if each.recorded else edits.add_animal(action, photo_id, each.chip.region)
+        for each in identification.animals
+    ]
+    if seen := identification.animals[number].recorded:
+        edits.require_unchanged(action, seen)
+    elif ids[number] in named:  # someone sent the same photo and named this animal first
+        raise edits.conflict_over(action, ids[number])
+    return ids
