@@ -14,6 +14,7 @@ from reid_core.models import runtime
 from reid_core.models.hub import SEGMENTER
 
 SIDE = 512  # a fifth of the time of the 1024 it was trained at
+LOGITS_SIDE = SIDE // 4
 EDGE = -1.0  # the logit at the outline; at this size, zero leaves out shaded and thin parts
 
 
@@ -44,6 +45,13 @@ class EncodedView:
 
     def segment(self, box: Box | None = None, clicks: Sequence[Click] = (), previous: Floats | None = None) -> Guess:
         """`previous` is the logits of the mask that the clicks correct."""
+        ambiguous = box is None and previous is None and len(clicks) == 1
+        return max(self.guesses(box, clicks, previous, ambiguous), key=lambda guess: guess.quality)
+
+    def guesses(
+        self, box: Box | None = None, clicks: Sequence[Click] = (), previous: Floats | None = None, several: bool = True
+    ) -> list[Guess]:
+        """With `several`, three readings of the prompts, such as a stripe, a leg and the whole animal."""
         prompts = {}
         if box:
             prompts["input_boxes"] = self._points([(box.x, box.y), (box.right, box.bottom)]).reshape(1, 1, 4)
@@ -56,11 +64,11 @@ class EncodedView:
         with runtime.inference():
             output = network(
                 image_embeddings=self._levels,
-                multimask_output=box is None and previous is None and len(clicks) == 1,  # one click is ambiguous
+                multimask_output=several,
                 **{name: prompt.to(runtime.DEVICE) for name, prompt in prompts.items()},
             )
-            best = int(output.iou_scores.argmax())
-            return Guess(runtime.to_array(output.pred_masks[0, 0, best]), float(output.iou_scores[0, 0, best]))
+            answers = zip(output.pred_masks[0, 0], output.iou_scores[0, 0], strict=True)
+            return [Guess(runtime.to_array(logits), float(quality)) for logits, quality in answers]
 
     def _points(self, points: Sequence[Sequence[float]]) -> torch.Tensor:
         return torch.tensor((np.array(points) - self.view[:2]) / self.view.size * SIDE, dtype=torch.float32)

@@ -14,6 +14,7 @@ from resight.workbench.startup import start_up
 PAGES = {
     "identify": "search",
     "catalog": "photo_library",
+    "annotate": "brush",
     "compare": "compare",
     "evaluate": "monitoring",
     "history": "history",

@@ -14,6 +14,7 @@ from resight.workbench.parts.changes import dismiss_change, show_change
 from resight.workbench.parts.decision import ask_decision
 from resight.workbench.parts.evidence import show_evidence
 from resight.workbench.parts.marking import ask_where, crops_switch
+from resight.workbench.parts.mask_fixing import offer_mask_fix
 from resight.workbench.parts.messages import counted, errors_shown, plain, show_error, show_lines
 from resight.workbench.parts.profile_picker import pick_catalog_profile
 from resight.workbench.parts.stages import show_stages
@@ -94,8 +95,10 @@ def _show_photo(batch: Batch, at: int, crops: bool) -> None:
             st.button("Try again", on_click=batch.unmark, args=(at,))
         return
     if identification.animals:
-        _show_animal(batch, identification, pick_animal(batch, identification))
-        _offer_downloads(batch, identification, crops)
+        number = pick_animal(batch, identification)
+        if not offer_mask_fix(batch, at, identification, number):
+            _show_animal(batch, identification, number)
+            _offer_downloads(batch, identification, crops)
     elif (where := ask_where(identification.photo, batch.marks.get(at, crops), batch.id)) is not None:
         batch.marks[at] = where
         st.rerun()

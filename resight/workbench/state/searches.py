@@ -5,16 +5,17 @@ from typing import TypeAlias
 from reid_core.catalog import queries
 from reid_core.catalog.api import Catalog
 from reid_core.catalog.identification import Identification
-from reid_core.geometry import Box
+from reid_core.geometry import Box, Region
 from reid_core.matching.comparison import Comparison, compare
 from reid_core.media.photo import Photo
 from reid_core.profiles import Settings
 from reid_core.progress import Progress
-from reid_core.segmentation.chip import Chip, Frame
+from reid_core.segmentation.chip import Chip, Frame, cut_chip
 from reid_core.segmentation.finder import animal_in_box, fetch_models, find_animals
 from resight.workbench.state.tasks import RecentTasks, Task
 
-Where: TypeAlias = Box | bool  # a box that was drawn, or else whether the whole photo is one animal
+# A box that was drawn, masks that were corrected, or else whether the whole photo is one animal.
+Where: TypeAlias = Box | tuple[Region, ...] | bool
 
 LARGEST_ENCOUNTER = 12  # photos asked about together, whose results must all be held
 
@@ -30,7 +31,11 @@ def finding(photo: Photo, where: Where, model: str) -> Task[list[Chip]]:
         fetch_models(model, where is True, progress)
         progress(stage, 0, 1)
         frame = Frame(photo)
-        return [animal_in_box(frame, where, model)] if isinstance(where, Box) else find_animals(frame, model, where)
+        if isinstance(where, bool):
+            return find_animals(frame, model, where)
+        if isinstance(where, Box):
+            return [animal_in_box(frame, where, model)]
+        return [cut_chip(frame, region, model) for region in where]
 
     return _found.get((photo.digest, where, model), stage, find)
 

@@ -1,0 +1,5 @@
+"""The Annotate screen."""
+
+from resight.workbench.screens.annotate import show
+
+show()

@@ -1,0 +1,164 @@
+"""Correcting a mask by clicks, boxes and strokes. Pixels that no step touches stay as they were."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, TypeAlias
+
+import cv2
+import numpy as np
+from cachetools import LRUCache
+
+from reid_core.arrays import Floats, Mask
+from reid_core.geometry import Box, Origin, Region, Size, fitted, resize, scaled, size_of
+from reid_core.segmentation.chip import CHIP_SIDE, Frame
+from reid_core.segmentation.cleanup import clean_mask
+from reid_core.segmentation.finder import CONTEXT, MOST_ZOOM
+from reid_core.segmentation.layers import Layer, Piece, Stroke, extent, flatten
+
+if TYPE_CHECKING:
+    from reid_core.segmentation.segmenter import EncodedView
+
+WORKING_SIDE = 640
+OUTLINE_SIDE = 1400
+SMALLEST_BOX = 8
+KEPT_VIEWS, KEPT_STATES = 8, 256
+SLIVER = 2  # working pixels; a change that is this thin is the model's jitter along the outline
+PRIOR = 4.0  # the logit with which the mask so far is shown to the model
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A click. `close_up` is the part of the photo that the user had zoomed in on."""
+
+    x: float
+    y: float
+    adds: bool = True
+    close_up: Box | None = None
+
+    @property
+    def box(self) -> Box:
+        return Box(int(self.x), int(self.y), 1, 1)
+
+
+Step: TypeAlias = Spot | Box | Stroke
+
+
+@dataclass(frozen=True)
+class _State:
+    view: Box  # where clicks are worked out, if they fall inside it
+    ground: tuple[Layer, ...] = ()
+    strokes: tuple[Stroke, ...] = ()  # they stay on top of later clicks
+    spots: tuple[Spot, ...] = ()
+
+    @property
+    def layers(self) -> tuple[Layer, ...]:
+        return *self.ground, *self.strokes
+
+
+class MaskDraft:
+    """Gives the mask after any list of steps, so that undo and redo are only a shorter and a longer list."""
+
+    def __init__(self, frame: Frame, region: Region | None) -> None:
+        self.frame, self.region = frame, region
+        self.view = self._around(region.box) if region else frame.box
+        self._first = _State(self.view, (Piece.of(region.mask, region.box),) if region else ())
+        self._states: LRUCache[tuple[_State, Step], _State] = LRUCache(KEPT_STATES)
+        self._views: LRUCache[Box, EncodedView] = LRUCache(KEPT_VIEWS)
+        self._lock = threading.RLock()
+
+    def prepare(self, close_up: Box | None = None) -> None:
+        """Does the slow part of a click beforehand."""
+        for view in (close_up,) if close_up else (self.frame.box, self.view):
+            self._encoded(view)
+
+    def outlines(self, steps: Sequence[Step]) -> list[Floats]:
+        layers = self._after(steps).layers
+        return outlines_of(layers, extent(layers) & self.frame.box)
+
+    def result(self, steps: Sequence[Step]) -> Region | None:
+        """At full resolution; None if nothing is left."""
+        layers = self._after(steps).layers
+        view = extent(layers) & self.frame.box
+        return Region.from_mask(flatten(layers, view, view.size), view, Origin.PERSON) if view.area else None
+
+    def _after(self, steps: Sequence[Step]) -> _State:
+        state = self._first
+        with self._lock:
+            for step in steps:
+                if (state, step) not in self._states:
+                    self._states[state, step] = self._take(state, step)
+                state = self._states[state, step]
+        return state
+
+    def _take(self, state: _State, step: Step) -> _State:
+        if isinstance(step, Stroke):
+            return replace(state, strokes=(*state.strokes, step))
+        if isinstance(step, Box):
+            return self._boxed(state, step & self.frame.box)
+        return self._clicked(state, step) if (step.box & self.frame.box).area else state
+
+    def _boxed(self, state: _State, box: Box) -> _State:
+        """A box says where the whole animal is, so only brushwork outlasts it."""
+        if min(box.size) < SMALLEST_BOX:
+            return state
+        view = self._around(box)
+        if state.view & box == box and max(state.view.size) <= MOST_ZOOM * max(view.size):
+            view = state.view
+        mask = clean_mask(self._encoded(view).segment(box).mask(fitted(view.size, CHIP_SIDE)))
+        return _State(view, (Piece.of(mask, view),), state.strokes)
+
+    def _clicked(self, state: _State, spot: Spot) -> _State:
+        # A click right on brushwork overrules it.
+        overruled = [each for each in state.strokes if each.adds != spot.adds and each.cover(spot.box, (1, 1)).any()]
+        view = next(each for each in (spot.close_up, state.view, self.frame.box) if each and (each & spot.box).area)
+        size = scaled(view.size, WORKING_SIDE / max(view.size))
+        spots = (*state.spots, spot)
+        change = _change(self._encoded(view), flatten(state.layers, view, size), spots)
+        return _State(
+            state.view,
+            (*state.ground, *overruled, Piece.of(change, view, spot.adds)),
+            tuple(each for each in state.strokes if each not in overruled),
+            spots,
+        )
+
+    def _around(self, box: Box) -> Box:
+        return box.grown(CONTEXT) & self.frame.box
+
+    def _encoded(self, view: Box) -> "EncodedView":
+        from reid_core.segmentation.segmenter import SIDE, EncodedView
+
+        with self._lock:
+            if view not in self._views:
+                self._views[view] = EncodedView(self.frame.picture(view, SIDE), view)
+            return self._views[view]
+
+
+def outlines_of(layers: Sequence[Layer], view: Box) -> list[Floats]:
+    """Closed lines in the photo's coordinates, those of holes among them."""
+    if not view.area:
+        return []
+    size = scaled(view.size, min(4, OUTLINE_SIDE / max(view.size)))
+    lines, _ = cv2.findContours(flatten(layers, view, size).view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    return [(cv2.approxPolyDP(line, 0.7, True)[:, 0] + 0.5) * np.divide(view.size, size) + view[:2] for line in lines]
+
+
+def _change(encoded: "EncodedView", mask: Mask, spots: Sequence[Spot]) -> Mask:
+    """What the last click adds to `mask` or takes from it: the part of the model's new answer that it lies in."""
+    from reid_core.segmentation.segmenter import LOGITS_SIDE, Click
+
+    spot, view, size = spots[-1], encoded.view, size_of(mask)
+    at = tuple(((np.array([spot.y, spot.x]) - (view.y, view.x)) / view.size[::-1] * mask.shape).astype(int))
+    if not mask.any():
+        return clean_mask(encoded.segment(clicks=[Click(spot.x, spot.y)]).mask(size)) if spot.adds else mask
+    clicks = [Click(each.x, each.y, each.adds) for each in spots if (each.box & view).area]
+    previous = (resize(mask.astype(np.float32), (LOGITS_SIDE, LOGITS_SIDE)) * 2 - 1) * PRIOR
+    answer = encoded.segment(clicks=clicks, previous=previous).mask(size)
+    return _part_at(answer & ~mask if spot.adds else mask & ~answer, at)
+
+
+def _part_at(area: Mask, at: tuple[int, ...]) -> Mask:
+    disk = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * SLIVER + 1,) * 2)
+    solid = cv2.morphologyEx(area.view(np.uint8), cv2.MORPH_OPEN, disk)
+    _, parts = cv2.connectedComponents(solid if solid[at] else area.view(np.uint8))
+    return (parts == parts[at]) & (parts > 0)

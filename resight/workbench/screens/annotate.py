@@ -1,0 +1,131 @@
+"""Annotate: checking and correcting masks, those most likely to be wrong first."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import streamlit as st
+
+from annotations.review.mask_queue import Waiting, mask_queue
+from reid_core.catalog.api import Catalog
+from reid_core.catalog.queries import Animal
+from reid_core.errors import BadFile, Conflict, ResightError
+from reid_core.geometry import Region
+from resight.widgets.mask_editor import Button
+from resight.workbench import session
+from resight.workbench.parts.candidates import pick_candidate
+from resight.workbench.parts.changes import show_change
+from resight.workbench.parts.mask_editing import Commands, edit_mask
+from resight.workbench.parts.messages import announce, counted, plain, show_error
+from resight.workbench.parts.stages import show_stages
+from resight.workbench.parts.waiting import wait_for
+from resight.workbench.shell import screen
+from resight.workbench.state.results import evidence_for, frame_jpeg
+from resight.workbench.state.tasks import Task
+from resight.workbench.state.visits import Tour, Visit, animal_now
+
+
+@screen
+def show() -> None:
+    catalog = session.catalog()
+    tour: Tour = st.session_state.setdefault(f"tour-{catalog.folder}", Tour())
+    queue = mask_queue(catalog.record)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.title("Annotate")
+        st.caption(f"**{plain(catalog.folder.name)}** · {counted(len(queue), 'mask')} to check", width="content")
+    if show_change():
+        return
+    if tour.visit is None and (ahead := tour.ahead(queue)):
+        tour.visit = Visit(ahead[0].photo, ahead[0].animal)
+    if (visit := tour.visit) is None:
+        _show_end(catalog, tour, len(queue))
+        return
+    _show_heading(visit, queue)
+    try:
+        opened = wait_for(visit.opening(catalog))
+    except ResightError as error:
+        show_error(error)
+        st.button("Skip", on_click=tour.move_on)
+        return
+    edit_mask(opened, visit.id, _commands(catalog, tour, visit))
+    if visit.just_saved and visit.opened:
+        _show_outcome(catalog, visit.opened, visit.id)
+    for following in tour.ahead(queue)[:1]:
+        with suppress(BadFile):  # it is reported when its turn comes
+            Visit(following.photo, following.animal).opening(catalog)
+
+
+def _show_heading(visit: Visit, queue: list[Waiting]) -> None:
+    animal = visit.opened
+    waiting = next((each for each in queue if (each.photo.id, each.animal) == (visit.photo.id, animal)), None)
+    if visit.just_saved:
+        status = ":green[Saved. The new pattern and candidates are below.]"
+    elif waiting and waiting.reasons:
+        status = f":orange[Worth a look: {'; '.join(waiting.reasons)}.]"
+    elif animal:
+        status = "Checked." if animal.mask_checked else "Not checked yet."
+    else:
+        status = "Click on the animal that was missed, or drag a box around it."
+    name = [plain(animal.individual or "No name")] if animal else []
+    st.markdown(" · ".join([f"**{plain(visit.photo.file)}**", *name, status]))
+
+
+def _commands(catalog: Catalog, tour: Tour, visit: Visit) -> Commands:
+    def finish(region: Region | None) -> None:
+        if region:
+            tour.move_on(visit.save(catalog, session.author(), region))
+            announce(f"Saved the mask in {visit.photo.file}.")
+            return
+        try:
+            visit.accept(catalog, session.author())
+            tour.move_on()
+        except Conflict as conflict:  # no drawing is at stake, so the other person's version is shown
+            announce(str(conflict))
+            tour.visit = Visit(visit.photo, visit.opened and animal_now(catalog, visit.opened))
+
+    def save(region: Region | None) -> None:
+        if region:
+            tour.visit = Visit(visit.photo, visit.save(catalog, session.author(), region), just_saved=True)
+
+    def add(_: Region | None) -> None:
+        tour.visit = Visit(visit.photo, None)
+
+    def delete(_: Region | None) -> None:
+        visit.delete(catalog, session.author())
+        announce(f"Deleted the animal in {visit.photo.file}. The History screen can bring it back.")
+        tour.move_on()
+        tour.passed.append((visit.photo, None))  # the photo may now be without an animal, on purpose
+
+    commands: dict[Button, Callable[[Region | None], object]] = {
+        Button("Accept and next", "Enter", "Save and next", primary=True, needs_change=not visit.opened): finish,
+        Button("Save", "S", needs_change=True): save,
+        Button("Skip", "N", discards=True): lambda _: tour.move_on(),
+    }
+    if tour.passed:
+        commands[Button("Previous", "P", discards=True)] = lambda _: tour.go_back(catalog)
+    if visit.opened:
+        commands[Button("Add a missed animal", "A", discards=True)] = add
+        commands[Button("Not an animal", "Delete", discards=True)] = delete
+    return commands
+
+
+def _show_outcome(catalog: Catalog, animal: Animal, key: str) -> None:
+    found = wait_for(Task("Searching the catalog with the new mask", lambda _: catalog.review(animal)))
+    stages = st.container()
+    candidate = pick_candidate(catalog, found, key)
+    with stages:
+        evidence = evidence_for(catalog, found, candidate) if candidate else None
+        show_stages(frame_jpeg(catalog.store.photo(animal), (found.chip,)), found.chip, catalog.pattern, evidence)
+
+
+def _show_end(catalog: Catalog, tour: Tour, skipped: int) -> None:
+    if skipped:
+        st.info(f"That was the last one. You skipped {counted(skipped, 'mask')}.", icon=":material/info:")
+    elif catalog.counts().photos:
+        st.success("Every mask has been checked.", icon=":material/done_all:")
+    else:
+        st.info("There are no masks to check yet. Import photos on the Catalog screen.", icon=":material/info:")
+    with st.container(horizontal=True):
+        if skipped:
+            st.button("Go through them again", type="primary", on_click=tour.passed.clear)
+        if tour.passed:
+            st.button("Previous", on_click=tour.go_back, args=(catalog,))

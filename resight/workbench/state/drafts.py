@@ -1,0 +1,47 @@
+"""The masks that are open in the editor, each with its encoded photo. Only the last few are held."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from reid_core.catalog.masks import mask_key
+from reid_core.geometry import Box, Region
+from reid_core.media.encode import to_jpeg
+from reid_core.media.photo import Photo
+from reid_core.models.hub import SEGMENTER, model_folder
+from reid_core.progress import Progress
+from reid_core.segmentation.chip import Frame
+from reid_core.segmentation.interactive import MaskDraft, outlines_of
+from reid_core.segmentation.layers import Piece
+from resight.workbench.state.tasks import RecentTasks, Task
+
+PICTURE_SIDE = 1500
+STAGE = "Getting the photo ready for clicks"
+
+
+class OpenMask:
+    def __init__(self, photo: Photo, region: Region | None, others: Sequence[Region]) -> None:
+        self.draft = MaskDraft(Frame(photo), region)
+        self.others = [line for each in others for line in outlines_of([Piece.of(each.mask, each.box)], each.box)]
+        self._jpeg = lru_cache(4)(lambda view: to_jpeg(self.draft.frame.picture(view, PICTURE_SIDE)))
+
+    def pictures(self, close_up: Box | None = None) -> dict[Box, bytes]:
+        """The coarsest first."""
+        return {view: self._jpeg(view) for view in (self.draft.frame.box, self.draft.view, close_up) if view}
+
+
+_open: RecentTasks[OpenMask] = RecentTasks(4)
+
+
+def opening(photo: Photo, region: Region | None, others: Sequence[Region]) -> Task[OpenMask]:
+    """Without a region, for an animal that has no mask yet."""
+
+    def prepare(progress: Progress) -> OpenMask:
+        model_folder(SEGMENTER, progress)
+        progress(STAGE, 0, 1)
+        opened = OpenMask(photo, region, others)
+        opened.pictures()
+        opened.draft.prepare()
+        return opened
+
+    masks = (each and mask_key(photo.digest, each) for each in (region, *others))
+    return _open.get((photo.digest, *masks), STAGE, prepare)
