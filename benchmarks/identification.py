@@ -16,6 +16,8 @@ from typing import Any
 import numpy as np
 from sets import PHOTOS, SHARED, rows
 
+from reid_core.learning.metrics import interval
+
 # How each set is imported, and its top-1 target.
 SETS = {
     "nyala": (["--crops"], "general", 78),
@@ -41,12 +43,25 @@ def resight(*arguments: object) -> tuple[str, float, float]:
 
 
 def with_interval(hits: np.ndarray, individuals: list[str]) -> str:
-    """The percentage, and its 95% interval from resampling whole individuals."""
-    groups = np.unique(individuals, return_inverse=True)[1]
-    right, asked = np.bincount(groups, hits), np.bincount(groups)
-    draws = np.random.default_rng(0).integers(len(asked), size=(2000, len(asked)))
-    low, high = np.percentile(right[draws].sum(1) / asked[draws].sum(1), [2.5, 97.5])
-    return f"{100 * hits.mean():.1f} ({100 * low:.0f}-{100 * high:.0f})"
+    return "{:.1f} ({:.0f}-{:.0f})".format(100 * hits.mean(), *interval(hits, individuals))
+
+
+def first_animals(output: str) -> list[dict[str, Any]]:
+    return [(json.loads(line)["animals"] or [{"candidates": [], "p_new": None}])[0] for line in output.splitlines()]
+
+
+def calibration(known: list[dict[str, Any]], right: np.ndarray, new: list[dict[str, Any]]) -> dict[str, float]:
+    """Of the first candidate's probability, in ten bins, and of the probability of being new."""
+    said = np.array([animal["candidates"][0]["probability"] for animal in (*known, *new)])
+    right, sure = np.r_[right, np.zeros(len(new))], said >= 0.95
+    p_new_of_known, p_new_of_new = (np.array([animal["p_new"] for animal in each]) for each in (known, new))
+    figures = {
+        "calibration_error": np.abs(np.bincount(np.minimum(said * 10, 9).astype(int), said - right)).sum() / len(said),
+        "new_auroc": (np.sign(p_new_of_new[:, None] - p_new_of_known).mean() + 1) / 2,
+        "known_and_sure": sure[: len(known)].mean(),
+        "sure_and_right": right[sure].mean(),
+    }
+    return {name: round(float(value), 3) for name, value in figures.items()}
 
 
 def measure(name: str) -> dict[str, Any]:
@@ -60,7 +75,9 @@ def measure(name: str) -> dict[str, Any]:
         output, identify_s, identify_gb = resight(
             "identify", *(table.parent / row["file"] for row in queries), *common, "--json"
         )
-    animals = [(json.loads(line)["animals"] or [{"candidates": []}])[0] for line in output.splitlines()]
+        unknown = [table.parent / row["file"] for row in rows(table) if row["role"] == "new"]
+        new = first_animals(resight("identify", *unknown, *common, "--json")[0]) if unknown else []
+    animals = first_animals(output)
     ranked = [[each["individual"] for each in animal["candidates"]] for animal in animals]
     hits = {
         top: np.array([truth in names[:top] for truth, names in zip(truths, ranked, strict=True)]) for top in (1, 5)
@@ -69,6 +86,7 @@ def measure(name: str) -> dict[str, Any]:
         "set": name,
         "target_top1": target,
         **{f"top{top}": with_interval(each, truths) for top, each in hits.items()},
+        **(calibration(animals, hits[1], new) if new and new[0]["p_new"] is not None else {}),
         "import_s": round(import_s, 1),
         "identify_s": round(identify_s, 1),
         "wall_s": round(import_s + identify_s, 1),

@@ -120,6 +120,7 @@ class Catalog:
         )
         if not jobs.drain(self.store, progress):
             upkeep.refresh(self.store, progress)
+        self._searcher.forget()
         return report
 
     def identify(
@@ -231,7 +232,7 @@ class Catalog:
     def catch_up(self, progress: Progress = silent) -> None:
         """Does the waiting follow-up work, and readies the next search. Searches are right without it, only slower."""
         jobs.drain(self.store, progress)
-        self._searcher.current(progress)
+        self._searcher.renew(progress)
 
     def _prepare(self, crops: bool, method: str, progress: Progress) -> None:
         methods_named(method)

@@ -3,6 +3,7 @@
 import io
 import shutil
 import warnings
+import zlib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields
 from datetime import timedelta
@@ -14,7 +15,13 @@ import numpy as np
 
 VECTOR = "vector"  # a field of this name becomes a column that LanceDB can search
 MOST_FRAGMENTS = 24
-UNREADABLE = (ValueError, KeyError, RuntimeError, OSError)  # what LanceDB raises for a missing or damaged table
+UNREADABLE = (
+    ValueError,
+    KeyError,
+    RuntimeError,
+    OSError,
+    zlib.error,
+)  # what LanceDB raises for a missing or damaged table
 
 
 @dataclass(frozen=True)
@@ -120,8 +127,8 @@ def _column(name: str, arrays: list[np.ndarray]) -> Any:
     streams = [io.BytesIO() for _ in arrays]
     for stream, array in zip(streams, arrays, strict=True):
         np.save(stream, array)
-    return pa.array([stream.getvalue() for stream in streams], pa.large_binary())
+    return pa.array([zlib.compress(stream.getvalue(), 1) for stream in streams], pa.large_binary())
 
 
 def _array(name: str, cell: Any) -> np.ndarray:
-    return np.array(cell.values) if name == VECTOR else np.load(io.BytesIO(cell.as_py()))
+    return np.array(cell.values) if name == VECTOR else np.load(io.BytesIO(zlib.decompress(cell.as_py())))

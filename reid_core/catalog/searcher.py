@@ -10,14 +10,16 @@ from reid_core.catalog.queries import Animal
 from reid_core.catalog.store import Store, entry_shelves
 from reid_core.matching.matcher import Matcher
 from reid_core.methods.base import View
+from reid_core.profiles import Settings
 from reid_core.progress import Progress, silent
 
-MOST_DEAD_ROWS = 0.1  # as a share of the live ones; they cost search time until the index is reloaded
+MOST_DEAD_ROWS = 0.1  # as a share of all; they cost search time until the index is loaded afresh
 MOST_IMPROVISED = 16  # animals encoded on the spot; more than that are stored first
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
+    settings: Settings
     fit_id: str
     matcher: Matcher
     keys: list[str]  # of each row
@@ -26,9 +28,8 @@ class Snapshot:
     def view(self, without: int | None = None) -> View:
         """`without` is the id of a photo: none of its animals can be another of them, or find itself."""
         individuals = np.array([animal.individual_id if animal else -1 for animal in self.animals], np.int64)
-        return View(
-            individuals, np.array([animal is not None and animal.photo_id != without for animal in self.animals], bool)
-        )
+        allowed = np.array([animal is not None and animal.photo_id != without for animal in self.animals], bool)
+        return View(individuals, allowed)
 
 
 class Searcher:
@@ -36,41 +37,64 @@ class Searcher:
         self._store = store
         self._lock = threading.Lock()
         self._snapshot: Snapshot | None = None
-        self._seen: tuple[int, str | None] | None = None
+        self._revision: int | None = None
 
     def current(self, progress: Progress = silent) -> Snapshot | None:
-        """None while no animal is named."""
-        record = self._store.record
+        """None while no animal is named. A few changes only add and hide rows, so that no one waits for an index."""
         with self._lock:
-            now = record.revision, record.value("SELECT fit FROM settings")
-            if now != self._seen:
-                self._snapshot = self._caught_up(progress, may_mend=True)
-                self._seen = now
+            if (revision := self._store.record.revision) != self._revision:
+                old = self._snapshot
+                usable = old and old.settings == self._store.record.settings
+                self._snapshot = (self._caught_up(old) if old and usable else None) or self._loaded(progress)
+                self._revision = revision
             return self._snapshot
 
-    def _caught_up(self, progress: Progress, may_mend: bool) -> Snapshot | None:
-        store, old = self._store, self._snapshot
-        settings = store.record.settings
-        named = {animal.key: animal for animal in queries.animals(store.record, "individual_id IS NOT NULL")}
-        if not named:
+    def renew(self, progress: Progress = silent) -> None:
+        """After a new fit, or many removals, loads the gallery afresh. Searches go on with the old one meanwhile."""
+        if (old := self.current(progress)) is None:
+            return
+        refitted = old.fit_id != self._store.record.value("SELECT fit FROM settings")
+        if refitted or old.animals.count(None) > 1 + MOST_DEAD_ROWS * len(old.keys):
+            fresh = self._loaded(progress)
+            with self._lock:
+                self._snapshot, self._revision = fresh, None
+
+    def forget(self) -> None:
+        """The next search loads the gallery afresh, with the newest fit."""
+        with self._lock:
+            self._snapshot = self._revision = None
+
+    def _loaded(self, progress: Progress) -> Snapshot | None:
+        """From the gallery, which is mended first if it is far behind the record."""
+        store = self._store
+        if not store.record.value("SELECT 1 FROM live_animals WHERE individual_id IS NOT NULL LIMIT 1"):
             return None
-        if active := store.active_fit():
-            if old and old.fit_id == active.id and len(set(old.keys) - set(named)) <= 1 + MOST_DEAD_ROWS * len(named):
-                matcher, keys = old.matcher, old.keys
-            else:
-                matcher, keys = Matcher.empty(settings, active.fit), []
-            new = set(named).difference(keys)
-            entries = store.read(entry_shelves(active.id), new)
-            missing = [named[key] for key in new.difference(entries)]
-            if len(missing) <= MOST_IMPROVISED or not may_mend:
-                entries |= upkeep.encode(store, matcher, missing, settings)
-                added = [key for key in named if key in entries]
-                keys = keys + added
-                matcher = matcher.enrolled([entries[key] for key in added])
-                return Snapshot(active.id, matcher, keys, [named.get(key) for key in keys]) if keys else None
-        if not may_mend:
-            return None
+        if snapshot := self._from_active_fit(MOST_IMPROVISED):
+            return snapshot
         progress("Updating the gallery", 0, 1)
         with store.writer_lock:
             upkeep.refresh(store, progress)
-            return self._caught_up(progress, may_mend=False)
+            return self._from_active_fit(np.inf)
+
+    def _from_active_fit(self, most_improvised: float) -> Snapshot | None:
+        if (active := self._store.active_fit()) is None:
+            return None
+        settings = self._store.record.settings
+        return self._caught_up(
+            Snapshot(settings, active.id, Matcher.empty(settings, active.fit), [], []), most_improvised
+        )
+
+    def _caught_up(self, old: Snapshot, most_improvised: float = MOST_IMPROVISED) -> Snapshot | None:
+        store = self._store
+        named = {animal.key: animal for animal in queries.animals(store.record, "individual_id IS NOT NULL")}
+        new = set(named).difference(old.keys)
+        entries = store.read(entry_shelves(old.fit_id), new)
+        missing = [named[key] for key in new.difference(entries)]
+        if len(missing) > most_improvised:
+            return None
+        entries |= upkeep.encode(store, old.matcher, missing, old.settings)
+        added = [key for key in named if key in entries]
+        keys = old.keys + added
+        animals = [named.get(key) for key in keys]
+        matcher = old.matcher.enrolled([entries[key] for key in added])
+        return Snapshot(old.settings, old.fit_id, matcher, keys, animals) if any(animals) else None

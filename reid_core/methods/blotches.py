@@ -24,7 +24,7 @@ class NothingToFit:
 class Blotches(Method[Vector, NothingToFit, Vector]):
     name = "blotches"
     title = "Light and dark patches"
-    version = 1
+    version = 2
     features_type, state_type, entry_type = Vector, NothingToFit, Vector
     default_weights = (0.1, 0.1)  # the same tones, the same contrasts
     weight_spreads = (2.0, 2.0)

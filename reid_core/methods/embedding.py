@@ -42,7 +42,7 @@ class Whitening:
 class Embedding(Method[Summarised, Whitening, Vector]):
     name = "embedding"
     title = "Overall look"
-    version = 2
+    version = 3
     features_type, state_type, entry_type = Summarised, Whitening, Vector
     default_weights = (1.2, 0.8)  # the class token, the mean tokens
     weight_spreads = (8.0, 8.0)

@@ -13,7 +13,8 @@ from reid_core.methods.base import unit
 CODE_LENGTH = 200  # of a unit vector as bytes
 PROBES = 3
 NEIGHBOURS = 6  # photos kept for each patch
-LONGEST_TAIL = 32  # animals
+LARGEST_SEGMENT = 1000  # animals sorted at once, which bounds the memory that it takes
+LONGEST_TAIL = 60_000  # patches
 
 
 def to_codes(vectors: Floats) -> NDArray[np.int8]:
@@ -73,7 +74,7 @@ class Neighbours:
 
 def with_parts(segments: tuple[Segment, ...], parts: Sequence[Segment]) -> tuple[Segment, ...]:
     """New animals join a short last segment, so that adding one never sorts the whole gallery."""
-    if segments and len(np.unique(segments[-1].rows[:20_000])) < LONGEST_TAIL:
+    if segments and len(segments[-1].rows) < LONGEST_TAIL:
         return (*segments[:-1], Segment.joining([segments[-1], *parts]))
     return (*segments, Segment.joining(parts))
 

@@ -16,6 +16,7 @@ from reid_core.methods.patches import index
 from reid_core.methods.patches.alignment import Aligner, Alignment, Texture, texture
 from reid_core.methods.patches.codebook import GALLERY_STEP, Codebook, learn_codebook
 from reid_core.methods.patches.descriptors import Coat, Pose, sample
+from reid_core.methods.patches.packing import Bytes, pack_codes, pack_texture, unpack_codes, unpack_texture
 from reid_core.methods.patches.topology import FULL_DEPTH, Matches, verify
 from reid_core.parallel import in_parallel
 from reid_core.patterns import PATTERNS, at_body_scale
@@ -43,10 +44,14 @@ class Body:
 
 @dataclass(frozen=True, eq=False)
 class Codes:
-    codes: NDArray[np.int8]
-    points: NDArray[np.int16]
+    codes: Bytes
+    cells: Bytes  # x, y in gallery steps
     words: NDArray[np.int16]
-    texture: NDArray[np.int8]
+    texture: Bytes
+
+    def segment(self, row: int) -> index.Segment:
+        rows = np.full(len(self.words), row, np.int32)
+        return index.Segment(unpack_codes(self.codes), self.cells * np.int16(GALLERY_STEP), rows, self.words)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,21 +68,23 @@ class Workings:
 class Patches(Method[Body, Codebook, Codes]):
     name = "patches"
     title = "Coat pattern"
-    version = 2
+    version = 3
     features_type, state_type, entry_type = Body, Codebook, Codes
     default_weights = (1.1, 3.6)  # votes, agreement once aligned
     weight_spreads = (0.7, 1.2)
     reads_pattern = True
 
     _segments: tuple[index.Segment, ...] = ()
-    _textures: tuple[NDArray[np.int8], ...] = ()
+    _textures: tuple[Bytes, ...] = ()
 
     def describe(self, chip: Chip) -> Body:
         rgb, mask = at_body_scale(chip.rgb, chip.mask)
         grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
+        near = cv2.dilate(mask.astype(np.uint8), np.ones((17, 17), np.uint8)) > 0
+        grey = np.where(near, grey, cv2.blur(grey, (25, 25)))  # the rest would only take up room
         grid = chip.tokens().grids[-1]
         return Body(
-            cv2.imencode(".jpg", grey, [cv2.IMWRITE_JPEG_QUALITY, 92])[1],
+            cv2.imencode(".jpg", grey, [cv2.IMWRITE_JPEG_QUALITY, 88])[1],
             cv2.imencode(".png", mask.astype(np.uint8), [cv2.IMWRITE_PNG_BILEVEL, 1])[1],
             index.to_codes(unit(grid @ _sketch(grid.shape[2]))),
         )
@@ -111,15 +118,18 @@ class Patches(Method[Body, Codebook, Codes]):
         samples = sample(coat, GALLERY_STEP, Pose())
         vectors = self.state.vectors(samples, coat, features.tokens)
         words = index.nearest_words(vectors, self.state.words, 1)[:, 0].astype(np.int16)
-        return Codes(index.to_codes(vectors), samples.posed.astype(np.int16), words, self._texture(features, coat))
+        return Codes(
+            pack_codes(index.to_codes(vectors)),
+            (samples.posed // GALLERY_STEP).astype(np.uint8),
+            words,
+            pack_texture(self._texture(features, coat)),
+        )
 
     def enrolled(self, entries: Sequence[Codes]) -> Self:
         grown = super().enrolled(())  # the index holds the codes
-        parts = [
-            index.Segment(entry.codes, entry.points, np.full(len(entry.words), row, np.int32), entry.words)
-            for row, entry in enumerate(entries, len(self._textures))
-        ]
-        grown._segments = index.with_parts(self._segments, parts)
+        for start in range(0, len(entries), index.LARGEST_SEGMENT):
+            batch = enumerate(entries[start : start + index.LARGEST_SEGMENT], len(self._textures) + start)
+            grown._segments = index.with_parts(grown._segments, [entry.segment(row) for row, entry in batch])
         grown._textures = (*self._textures, *(entry.texture for entry in entries))
         return grown
 
@@ -196,7 +206,11 @@ class Patches(Method[Body, Codebook, Codes]):
     def _aligned(self, workings: Workings, rows: Sequence[int]) -> dict[int, Alignment]:
         aligner = Aligner(self._texture(workings.body, workings.coat))
         matched = {row: workings.best_matches(row) for row in rows if row not in workings.aligned}
-        aligned = {row: aligner.align(self._textures[row], *each) for row, each in matched.items() if len(each[0])}
+        aligned = {
+            row: aligner.align(unpack_texture(self._textures[row]), *each)
+            for row, each in matched.items()
+            if len(each[0])
+        }
         return {row: workings.aligned[row] for row in rows if row in workings.aligned} | aligned
 
 
