@@ -1,0 +1,5 @@
+"""The Visitors screen."""
+
+from resight.workbench.screens.visitors import show
+
+show()

@@ -1,0 +1,1 @@
+"""The demo: Resight for visitors, each with a private catalog that lasts for the visit."""
