@@ -58,11 +58,12 @@ def measure(row: dict[str, str]) -> dict:
     frame = Frame(read_photo(PHOTOS / "frames-masks" / row["file"]))
     found = [each for each in regions("frames-masks", row["file"]) if overlap(each, truth) >= MISSED_BELOW]
     automatic = max(found, key=lambda each: overlap(each, truth), default=None)
+    others = [each for each in regions("frames-masks", row["file"]) if each is not automatic]
     return {
         "bench": row["file"] in BENCHES,
         "large": truth.mean() > LEAST_SHARE,
-        "from_automatic": overlaps_by_click(MaskDraft(frame, automatic), truth),
-        "from_nothing": overlaps_by_click(MaskDraft(frame, None), truth),
+        "from_automatic": overlaps_by_click(MaskDraft(frame, automatic, others), truth),
+        "from_nothing": overlaps_by_click(MaskDraft(frame, None, others), truth),
     }
 
 

@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 from cachetools import LRUCache
 
-from reid_core.arrays import Floats, Mask
-from reid_core.geometry import Box, Origin, Region, Size, fitted, resize, scaled, size_of
+from reid_core.arrays import Floats
+from reid_core.geometry import Box, Origin, Region, fitted, scaled
 from reid_core.segmentation.chip import CHIP_SIDE, Frame
 from reid_core.segmentation.cleanup import clean_mask
 from reid_core.segmentation.finder import CONTEXT, MOST_ZOOM
@@ -19,12 +19,10 @@ from reid_core.segmentation.layers import Layer, Piece, Stroke, extent, flatten
 if TYPE_CHECKING:
     from reid_core.segmentation.segmenter import EncodedView
 
-WORKING_SIDE = 640
+WORKING_SIDE = 512
 OUTLINE_SIDE = 1400
 SMALLEST_BOX = 8
 KEPT_VIEWS, KEPT_STATES = 8, 256
-SLIVER = 2  # working pixels; a change that is this thin is the model's jitter along the outline
-PRIOR = 4.0  # the logit with which the mask so far is shown to the model
 
 
 @dataclass(frozen=True)
@@ -59,8 +57,10 @@ class _State:
 class MaskDraft:
     """Gives the mask after any list of steps, so that undo and redo are only a shorter and a longer list."""
 
-    def __init__(self, frame: Frame, region: Region | None) -> None:
+    def __init__(self, frame: Frame, region: Region | None, others: Sequence[Region] = ()) -> None:
+        """A click adds no pixels of the photo's `others`, except from one that it lands on."""
         self.frame, self.region = frame, region
+        self._others = [Piece.of(each.mask, each.box) for each in others]
         self.view = self._around(region.box) if region else frame.box
         self._first = _State(self.view, (Piece.of(region.mask, region.box),) if region else ())
         self._states: LRUCache[tuple[_State, Step], _State] = LRUCache(KEPT_STATES)
@@ -74,7 +74,10 @@ class MaskDraft:
 
     def outlines(self, steps: Sequence[Step]) -> list[Floats]:
         layers = self._after(steps).layers
-        return outlines_of(layers, extent(layers) & self.frame.box)
+        return _outlines(layers, extent(layers) & self.frame.box)
+
+    def others_outlines(self) -> list[Floats]:
+        return [line for each in self._others for line in _outlines([each], each.box)]
 
     def result(self, steps: Sequence[Step]) -> Region | None:
         """At full resolution; None if nothing is left."""
@@ -109,12 +112,17 @@ class MaskDraft:
         return _State(view, (Piece.of(mask, view),), state.strokes)
 
     def _clicked(self, state: _State, spot: Spot) -> _State:
+        from reid_core.segmentation.clicked_part import clicked_part
+        from reid_core.segmentation.segmenter import Click
+
         # A click right on brushwork overrules it.
-        overruled = [each for each in state.strokes if each.adds != spot.adds and each.cover(spot.box, (1, 1)).any()]
+        overruled = [each for each in state.strokes if each.adds != spot.adds and _lands_on(each, spot)]
         view = next(each for each in (spot.close_up, state.view, self.frame.box) if each and (each & spot.box).area)
         size = scaled(view.size, WORKING_SIDE / max(view.size))
         spots = (*state.spots, spot)
-        change = _change(self._encoded(view), flatten(state.layers, view, size), spots)
+        clicks = [Click(each.x, each.y, each.adds) for each in spots if (each.box & view).area]
+        taken = flatten([each for each in self._others if not _lands_on(each, spot)], view, size)
+        change = clicked_part(self._encoded(view), flatten(state.layers, view, size), clicks, taken)
         return _State(
             state.view,
             (*state.ground, *overruled, Piece.of(change, view, spot.adds)),
@@ -134,31 +142,14 @@ class MaskDraft:
             return self._views[view]
 
 
-def outlines_of(layers: Sequence[Layer], view: Box) -> list[Floats]:
+def _lands_on(layer: Layer, spot: Spot) -> bool:
+    return bool(layer.cover(spot.box, (1, 1)).any())
+
+
+def _outlines(layers: Sequence[Layer], view: Box) -> list[Floats]:
     """Closed lines in the photo's coordinates, those of holes among them."""
     if not view.area:
         return []
     size = scaled(view.size, min(4, OUTLINE_SIDE / max(view.size)))
     lines, _ = cv2.findContours(flatten(layers, view, size).view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     return [(cv2.approxPolyDP(line, 0.7, True)[:, 0] + 0.5) * np.divide(view.size, size) + view[:2] for line in lines]
-
-
-def _change(encoded: "EncodedView", mask: Mask, spots: Sequence[Spot]) -> Mask:
-    """What the last click adds to `mask` or takes from it: the part of the model's new answer that it lies in."""
-    from reid_core.segmentation.segmenter import LOGITS_SIDE, Click
-
-    spot, view, size = spots[-1], encoded.view, size_of(mask)
-    at = tuple(((np.array([spot.y, spot.x]) - (view.y, view.x)) / view.size[::-1] * mask.shape).astype(int))
-    if not mask.any():
-        return clean_mask(encoded.segment(clicks=[Click(spot.x, spot.y)]).mask(size)) if spot.adds else mask
-    clicks = [Click(each.x, each.y, each.adds) for each in spots if (each.box & view).area]
-    previous = (resize(mask.astype(np.float32), (LOGITS_SIDE, LOGITS_SIDE)) * 2 - 1) * PRIOR
-    answer = encoded.segment(clicks=clicks, previous=previous).mask(size)
-    return _part_at(answer & ~mask if spot.adds else mask & ~answer, at)
-
-
-def _part_at(area: Mask, at: tuple[int, ...]) -> Mask:
-    disk = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * SLIVER + 1,) * 2)
-    solid = cv2.morphologyEx(area.view(np.uint8), cv2.MORPH_OPEN, disk)
-    _, parts = cv2.connectedComponents(solid if solid[at] else area.view(np.uint8))
-    return (parts == parts[at]) & (parts > 0)

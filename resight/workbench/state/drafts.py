@@ -10,8 +10,7 @@ from reid_core.media.photo import Photo
 from reid_core.models.hub import SEGMENTER, model_folder
 from reid_core.progress import Progress
 from reid_core.segmentation.chip import Frame
-from reid_core.segmentation.interactive import MaskDraft, outlines_of
-from reid_core.segmentation.layers import Piece
+from reid_core.segmentation.interactive import MaskDraft
 from resight.workbench.state.tasks import RecentTasks, Task
 
 PICTURE_SIDE = 1500
@@ -20,8 +19,8 @@ STAGE = "Getting the photo ready for clicks"
 
 class OpenMask:
     def __init__(self, photo: Photo, region: Region | None, others: Sequence[Region]) -> None:
-        self.draft = MaskDraft(Frame(photo), region)
-        self.others = [line for each in others for line in outlines_of([Piece.of(each.mask, each.box)], each.box)]
+        self.draft = MaskDraft(Frame(photo), region, others)
+        self.others = self.draft.others_outlines()
         self._jpeg = lru_cache(4)(lambda view: to_jpeg(self.draft.frame.picture(view, PICTURE_SIDE)))
 
     def pictures(self, close_up: Box | None = None) -> dict[Box, bytes]:
