@@ -10,7 +10,20 @@ from collections.abc import Sequence
 from types import ModuleType
 
 from reid_core.errors import ResightError
-from resight.cli import check, evaluate, export, identify, import_photos, label_studio, serve, sync, terminal
+from resight.cli import (
+    check,
+    demo,
+    evaluate,
+    export,
+    identify,
+    import_photos,
+    label_studio,
+    sample,
+    serve,
+    space,
+    sync,
+    terminal,
+)
 from resight.cli.status import Status
 
 COMMANDS: dict[str, ModuleType] = {
@@ -20,6 +33,9 @@ COMMANDS: dict[str, ModuleType] = {
     "export": export,
     "check": check,
     "serve": serve,
+    "demo": demo,
+    "space": space,
+    "sample": sample,
     "label-studio": label_studio,
     "sync": sync,
 }

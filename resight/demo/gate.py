@@ -1,4 +1,4 @@
-"""Stands before Gradio: takes the uploads, watches the connections, and closes the routes that the demo does not use."""
+"""Stands before Gradio: takes the uploads, watches the connections, and closes the routes that are not needed."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""What a visitor sees, as HTML. Pictures travel inside it, so none has a file or an address. page.js reads `data-do`."""
+"""What a visitor sees, as HTML for page.js. Pictures travel inside it, so none has a file or an address."""
 
 import base64
 from collections.abc import Iterable, Sequence

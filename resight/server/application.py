@@ -7,9 +7,11 @@ import webbrowser
 
 import streamlit as st
 import uvicorn
-from fastapi import FastAPI
+from fastapi import APIRouter, FastAPI
+from fastapi.responses import RedirectResponse
 from streamlit.web.bootstrap import load_config_options
 
+from resight.demo.mount import DemoOnDemand
 from resight.workbench.scripts import APP_SCRIPT
 from resight.workbench.startup import start_up
 
@@ -18,6 +20,10 @@ def build_application(port: int) -> FastAPI:
     workbench = st.App(APP_SCRIPT)
     load_config_options({"server_port": port, "server_headless": True})
     application = FastAPI(lifespan=workbench.lifespan(), openapi_url=None)
+    demo = DemoOnDemand()
+    application.include_router(APIRouter(lifespan=demo.lifespan))
+    application.add_route("/demo", lambda _: RedirectResponse("/demo/"))
+    application.mount("/demo", demo)
     application.mount("/", workbench)  # last, because it answers every path
     return application
 

@@ -19,6 +19,7 @@ PAGES = {
     "evaluate": "monitoring",
     "history": "history",
     "label_studio": "sync",
+    "visitors": "group",
 }  # script: Material icon
 _HERE = Path(__file__).parent
 

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from resight.workbench import session
+from resight.workbench.parts.sample_zebras import open_sample
 from resight.workbench.state.practice import practice_folder, stock_practice_catalog
 
 
@@ -15,10 +16,13 @@ def show_welcome(link_to_import: bool) -> None:
     if link_to_import and own.button("Import known animals", type="primary", icon=":material/upload:"):
         session.go_to("catalog")
     practice.markdown(
-        "**No photos at hand?**  \nPractise on six imaginary zebras, drawn by Resight. "
+        "**No photos at hand?**  \nPractise on six imaginary zebras, drawn by Resight, or download real ones. "
         "They get a catalog of their own, so yours stays clean."
     )
-    if practice.button("Try the practice herd", icon=":material/draw:"):
+    buttons = practice.container(horizontal=True)
+    if buttons.button("Try the practice herd", icon=":material/draw:"):
         stock_practice_catalog(session.author())
         session.switch_catalog(practice_folder())
         session.go_to("identify")
+    if buttons.button("Download real zebras", icon=":material/download:"):
+        open_sample()

@@ -12,6 +12,7 @@ from resight.workbench.parts.importer import show_importer
 from resight.workbench.parts.individuals import show_individuals
 from resight.workbench.parts.messages import counted, plain
 from resight.workbench.parts.profile_picker import pick_catalog_profile
+from resight.workbench.parts.sample_zebras import show_sample_credit
 from resight.workbench.parts.switcher import show_switcher
 from resight.workbench.parts.to_check import show_to_check, waiting
 from resight.workbench.parts.welcome import show_welcome
@@ -47,6 +48,7 @@ def show() -> None:
             st.markdown(f"{counted(counts.individuals, 'individual')} · {counted(counts.photos, 'photo')}{badge}")
         else:
             show_welcome(link_to_import=False)
+        show_sample_credit(catalog)
     first = "Individuals" if counts.individuals else "To check" if counts.photos else "Import"
     individuals, importer, checks, settings = st.tabs(
         SECTIONS, default=first, key=session.fresh_key("section"), on_change="rerun"

@@ -17,6 +17,7 @@ from resight.workbench.parts.marking import ask_where, crops_switch
 from resight.workbench.parts.mask_fixing import offer_mask_fix
 from resight.workbench.parts.messages import counted, errors_shown, plain, show_error, show_lines
 from resight.workbench.parts.profile_picker import pick_catalog_profile
+from resight.workbench.parts.sample_zebras import show_sample_credit
 from resight.workbench.parts.stages import show_stages
 from resight.workbench.parts.stepping import pick_animal, pick_photo
 from resight.workbench.parts.waiting import wait_for
@@ -41,6 +42,7 @@ def show() -> None:
     with st.container():
         if not counts.photos and batch is None:
             show_welcome(link_to_import=True)
+        show_sample_credit(catalog, offer_photo=True)
     crops = _ask_photos(catalog.folder == practice_folder())
     if batch is None:
         return

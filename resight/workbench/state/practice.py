@@ -2,8 +2,10 @@
 
 import random
 import tempfile
+from functools import partial
 from pathlib import Path
 
+from reid_core.catalog.api import Catalog
 from reid_core.catalog.importing import ImportReport
 from reid_core.media.encode import to_jpeg
 from reid_core.media.photo import Photo, open_photo
@@ -19,17 +21,17 @@ def practice_folder() -> Path:
     return home() / "Practice herd (drawn)"
 
 
+def import_practice_herd(catalog: Catalog, author: str | None, progress: Progress) -> ImportReport:
+    with tempfile.TemporaryDirectory() as folder:
+        write_herd(Path(folder), INDIVIDUALS, SHOTS)
+        return catalog.import_photos(folder, True, author, progress, "the practice herd")
+
+
 def stock_practice_catalog(author: str) -> None:
     """Starts to import the herd, unless it is there."""
     opened = library.opened(practice_folder(), create=True)
-
-    def stock(progress: Progress) -> ImportReport:
-        with tempfile.TemporaryDirectory() as folder:
-            write_herd(Path(folder), INDIVIDUALS, SHOTS)
-            return opened.catalog.import_photos(folder, True, author, progress, "the practice herd")
-
     if not opened.busy and opened.catalog.counts().photos < INDIVIDUALS * SHOTS:
-        opened.begin("Drawing the practice herd", stock)
+        opened.begin("Drawing the practice herd", partial(import_practice_herd, opened.catalog, author))
 
 
 def unseen_photo() -> Photo:
