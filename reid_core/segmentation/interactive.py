@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 WORKING_SIDE = 512
 OUTLINE_SIDE = 1400
 SMALLEST_BOX = 8
+WIDER = 0.5  # around the animal's view, for parts that its mask left out
+ELBOW_ROOM = 0.1  # of a view, around a click that adds, so that the view's border does not cut the part off
 KEPT_VIEWS, KEPT_STATES = 8, 256
 
 
@@ -62,6 +64,7 @@ class MaskDraft:
         self.frame, self.region = frame, region
         self._others = [Piece.of(each.mask, each.box) for each in others]
         self.view = self._around(region.box) if region else frame.box
+        self._wider = self.view.grown(WIDER) & frame.box
         self._first = _State(self.view, (Piece.of(region.mask, region.box),) if region else ())
         self._states: LRUCache[tuple[_State, Step], _State] = LRUCache(KEPT_STATES)
         self._views: LRUCache[Box, EncodedView] = LRUCache(KEPT_VIEWS)
@@ -69,7 +72,7 @@ class MaskDraft:
 
     def prepare(self, close_up: Box | None = None) -> None:
         """Does the slow part of a click beforehand."""
-        for view in (close_up,) if close_up else (self.frame.box, self.view):
+        for view in (close_up,) if close_up else (self.frame.box, self._wider, self.view):
             self._encoded(view)
 
     def outlines(self, steps: Sequence[Step]) -> list[Floats]:
@@ -117,7 +120,7 @@ class MaskDraft:
 
         # A click right on brushwork overrules it.
         overruled = [each for each in state.strokes if each.adds != spot.adds and _lands_on(each, spot)]
-        view = next(each for each in (spot.close_up, state.view, self.frame.box) if each and (each & spot.box).area)
+        view = self._view_for(spot, state)
         size = scaled(view.size, WORKING_SIDE / max(view.size))
         spots = (*state.spots, spot)
         clicks = [Click(each.x, each.y, each.adds) for each in spots if (each.box & view).area]
@@ -129,6 +132,15 @@ class MaskDraft:
             tuple(each for each in state.strokes if each not in overruled),
             spots,
         )
+
+    def _view_for(self, spot: Spot, state: _State) -> Box:
+        if spot.close_up and (spot.close_up & spot.box).area:
+            return spot.close_up
+        for view in (state.view, self._wider):
+            needed = spot.box.grown(ELBOW_ROOM * max(view.size) if spot.adds else 0) & self.frame.box
+            if view & needed == needed:
+                return view
+        return self.frame.box
 
     def _around(self, box: Box) -> Box:
         return box.grown(CONTEXT) & self.frame.box

@@ -62,6 +62,7 @@ class EncodedView:
             prompts["input_masks"] = torch.from_numpy(previous)[None, None]
         network = _network()
         with runtime.inference():
+            torch.set_num_threads(1)  # steps this small are many times slower on threads that wait for a busy core
             output = network(
                 image_embeddings=self._levels,
                 multimask_output=several,
