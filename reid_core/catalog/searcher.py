@@ -1,7 +1,7 @@
 """The gallery in memory, checked against the record before every search."""
 
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,10 +15,12 @@ from reid_core.progress import Progress, silent
 
 MOST_DEAD_ROWS = 0.1  # as a share of all; they cost search time until the index is loaded afresh
 MOST_IMPROVISED = 16  # animals encoded on the spot; more than that are stored first
+LOADED_AT_ONCE = 1000
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
+    store: Store
     settings: Settings
     fit_id: str
     matcher: Matcher
@@ -29,7 +31,16 @@ class Snapshot:
         """`without` is the id of a photo: none of its animals can be another of them, or find itself."""
         individuals = np.array([animal.individual_id if animal else -1 for animal in self.animals], np.int64)
         allowed = np.array([animal is not None and animal.photo_id != without for animal in self.animals], bool)
-        return View(individuals, allowed)
+        return View(individuals, allowed, self._stored)
+
+    def _stored(self, method: str, rows: list[int]) -> dict[int, object]:
+        animals = {row: animal for row in rows if (animal := self.animals[row])}
+        entries = self.store.gallery.read(entry_shelves(self.fit_id)[method], {each.key for each in animals.values()})
+        missing = [animal for animal in animals.values() if animal.key not in entries]
+        entries |= {
+            key: each[method] for key, each in upkeep.encode(self.store, self.matcher, missing, self.settings).items()
+        }
+        return {row: entries[animal.key] for row, animal in animals.items() if animal.key in entries}
 
 
 class Searcher:
@@ -81,20 +92,25 @@ class Searcher:
             return None
         settings = self._store.record.settings
         return self._caught_up(
-            Snapshot(settings, active.id, Matcher.empty(settings, active.fit), [], []), most_improvised
+            Snapshot(self._store, settings, active.id, Matcher.empty(settings, active.fit), [], []), most_improvised
         )
 
     def _caught_up(self, old: Snapshot, most_improvised: float = MOST_IMPROVISED) -> Snapshot | None:
         store = self._store
         named = {animal.key: animal for animal in queries.animals(store.record, "individual_id IS NOT NULL")}
-        new = set(named).difference(old.keys)
-        entries = store.read(entry_shelves(old.fit_id), new)
-        missing = [named[key] for key in new.difference(entries)]
-        if len(missing) > most_improvised:
-            return None
-        entries |= upkeep.encode(store, old.matcher, missing, old.settings)
-        added = [key for key in named if key in entries]
-        keys = old.keys + added
+        new, matcher, keys = (
+            sorted(set(named).difference(old.keys), key=lambda key: named[key].id),
+            old.matcher,
+            old.keys,
+        )
+        for start in range(0, len(new), LOADED_AT_ONCE):
+            batch = new[start : start + LOADED_AT_ONCE]
+            entries = store.read(entry_shelves(old.fit_id), set(batch))
+            missing = [named[key] for key in batch if key not in entries]
+            if (most_improvised := most_improvised - len(missing)) < 0:
+                return None
+            entries |= upkeep.encode(store, matcher, missing, old.settings)
+            added = [key for key in batch if key in entries]
+            keys, matcher = keys + added, matcher.enrolled([entries[key] for key in added])
         animals = [named.get(key) for key in keys]
-        matcher = old.matcher.enrolled([entries[key] for key in added])
-        return Snapshot(old.settings, old.fit_id, matcher, keys, animals) if any(animals) else None
+        return replace(old, matcher=matcher, keys=keys, animals=animals) if any(animals) else None

@@ -15,6 +15,7 @@ from reid_core.profiles import Settings
 from reid_core.progress import Progress, silent
 
 REFIT_DRIFT = 0.2
+MOST_FITTED = 2000
 BATCH = 128
 
 
@@ -60,7 +61,9 @@ def examples_of(store: Store, named: Sequence[Animal], settings: Settings, progr
 
 
 def _refit(store: Store, named: Sequence[Animal], settings: Settings, progress: Progress) -> StoredFit | None:
-    if not (examples := examples_of(store, named, settings, progress)):
+    """Learns from a sample of whole individuals. The caller indexes the others."""
+    sample = sorted(named, key=lambda animal: (animal.individual_id or 0) * 2654435761 % 2**32)[:MOST_FITTED]
+    if not (examples := examples_of(store, sorted(sample, key=lambda animal: animal.id), settings, progress)):
         return None
     fitted = fit_matcher(list(examples.values()), settings, progress)
     stored = store.fits.save(fitted.fit, named, settings)

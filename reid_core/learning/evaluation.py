@@ -72,11 +72,11 @@ def score_queries(
     gallery: Sequence[Example], queries: Sequence[Example], settings: Settings, method: str, progress: Progress
 ) -> list[Result]:
     """Fits on the gallery alone."""
-    matcher = fit_matcher(gallery, settings, progress).matcher
-    view = View(individuals_of(gallery), np.ones(len(gallery), bool))
+    fitted = fit_matcher(gallery, settings, progress)
+    view = View(individuals_of(gallery), np.ones(len(gallery), bool), fitted.stored)
 
     def score(query: Example) -> Result:
-        ranking = matcher.search(query.description, view, method)
+        ranking = fitted.matcher.search(query.description, view, method)
         rankings = {name: ranking.alone(name) for name in METHODS if method == FUSION} | {method: ranking}
         outcomes = {
             name: metrics.outcome(view.individuals[each.rows()].tolist(), query.individual)

@@ -26,6 +26,9 @@ class Fitted:
     entries: list[Entries]  # of each example
     matcher: Matcher  # with the examples as its rows
 
+    def stored(self, method: str, rows: list[int]) -> dict[int, object]:
+        return {row: self.entries[row][method] for row in rows}
+
 
 def fit_matcher(examples: Sequence[Example], settings: Settings, progress: Progress = silent) -> Fitted:
     held_out = split(examples)
@@ -41,7 +44,7 @@ def fit_matcher(examples: Sequence[Example], settings: Settings, progress: Progr
     entries = list(in_parallel(lambda example: empty.encode(example.description), examples, "Indexing", progress))
     matcher = empty.enrolled(entries)
     if (held_out.folds >= 0).sum() >= FEWEST_TRIALS and len(set(individuals_of(examples))) > 1:
-        known, new = zip(*_trials(matcher, examples, held_out.folds, progress), strict=True)
+        known, new = zip(*_trials(Fitted(fit, entries, matcher), examples, held_out.folds, progress), strict=True)
         weights = learn_weights(known, fit.weights)
         flat = np.concatenate(list(weights.values()))
         calibration = calibrate(
@@ -57,14 +60,14 @@ def _state(method: Method, examples: Sequence[Example]) -> object:
 
 
 def _trials(
-    matcher: Matcher, examples: Sequence[Example], folds: NDArray[np.int64], progress: Progress
+    fitted: Fitted, examples: Sequence[Example], folds: NDArray[np.int64], progress: Progress
 ) -> list[tuple[Trial, Trial]]:
     """Each held-out animal is searched for as known, and as if it were new."""
     individuals = np.unique(individuals_of(examples), return_inverse=True)[1]
-    by_fold = list(in_parallel(lambda fold: _without(matcher, examples, folds == fold), range(FOLDS)))
+    by_fold = list(in_parallel(lambda fold: _without(fitted.matcher, examples, folds == fold), range(FOLDS)))
 
     def trial(number: int) -> tuple[Trial, Trial]:
-        view = View(individuals, (folds != folds[number]) | (individuals != individuals[number]))
+        view = View(individuals, (folds != folds[number]) | (individuals != individuals[number]), fitted.stored)
         ranking, truth = by_fold[folds[number]].search(examples[number].description, view), individuals[number]
         return Trial.of(ranking, truth), Trial.of(ranking.without(truth), truth)
 

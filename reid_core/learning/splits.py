@@ -13,7 +13,7 @@ from reid_core.methods.base import unit
 from reid_core.methods.patches.method import Patches
 
 FOLDS = 5
-NEAR_DUPLICATE = 0.9  # correlation of 16 x 16 thumbnails
+NEAR_DUPLICATE = 0.9  # correlation of 32 x 32 thumbnails
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,5 +71,5 @@ def _groups(examples: Sequence[Example]) -> NDArray[np.int64]:
 
 def _thumbnail(example: Example) -> np.ndarray:
     grey = cv2.imdecode(example.description[Patches.name].jpeg, cv2.IMREAD_REDUCED_GRAYSCALE_4)
-    small = cv2.resize(grey, (16, 16), interpolation=cv2.INTER_AREA).ravel()
+    small = cv2.resize(grey, (32, 32), interpolation=cv2.INTER_AREA).ravel()
     return unit(small - small.mean())

@@ -23,8 +23,9 @@ class Evidence:
             name: method.explain(query, candidate, ranking.scores[name], row)
             for name, method in ranking.methods.items()
         }
-        self.query_heat = self._blend(query, lambda explanation: explanation.query_heat)
-        self.candidate_heat = self._blend(candidate, lambda explanation: explanation.candidate_heat)
+        strength = ranking.strength(row) ** 0.5  # a weaker candidate looks cooler, whichever method likes it
+        self.query_heat = strength * self._blend(query, lambda explanation: explanation.query_heat)
+        self.candidate_heat = strength * self._blend(candidate, lambda explanation: explanation.candidate_heat)
         self.pairs = np.concatenate([explanation.pairs for explanation in self._explanations.values()])
 
     def side_by_side(self) -> Rgb:

@@ -89,7 +89,7 @@ class Ranking:
     def without(self, individual: int) -> "Ranking":
         """Nearly what the search would give if this individual were unknown, at a fraction of a search's cost."""
         return replace(
-            self, view=View(self.view.individuals, self.view.allowed & (self.view.individuals != individual))
+            self, view=replace(self.view, allowed=self.view.allowed & (self.view.individuals != individual))
         ).rescored()
 
     def by_individual(self) -> dict[int, float]:
@@ -122,6 +122,12 @@ class Ranking:
         """Each individual's best row, best first."""
         rows = self.rows()
         return rows[np.sort(np.unique(self.view.individuals[rows], return_index=True)[1])]
+
+    def strength(self, row: int) -> float:
+        """A row's lead over the typical row, as a share of the best row's."""
+        fused = self.fused()
+        typical, best = np.median(fused[self.view.allowed]), fused[self.view.allowed].max()
+        return float(np.clip((fused[row] - typical + 1) / (best - typical + 1), 0, 1))
 
     def shares(self, row: int) -> dict[str, float]:
         """How much of a row's lead over the typical row each method gave. They sum to one."""

@@ -2,9 +2,8 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
@@ -19,6 +18,8 @@ Features = TypeVar("Features")  # of one animal, whatever the fit
 State = TypeVar("State")  # fitted to a catalog
 Entry = TypeVar("Entry")  # one animal's features under one fit
 
+SMALLEST_BLOCK = 256  # rows
+
 
 @dataclass(frozen=True, eq=False)
 class Vector:
@@ -31,6 +32,8 @@ class View:
 
     individuals: NDArray[np.int64]
     allowed: NDArray[np.bool_]
+    # A method's name and some rows -> their entries, for a method that cannot hold a large gallery in memory.
+    stored: Callable[[str, list[int]], Mapping[int, Any]] = lambda method, rows: {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +72,6 @@ class Method(ABC, Generic[Features, State, Entry]):
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.entries: tuple[Entry, ...] = ()
 
     @abstractmethod
     def describe(self, chip: Chip) -> Features: ...
@@ -98,17 +100,28 @@ class Method(ABC, Generic[Features, State, Entry]):
         fitted.state = state
         return fitted
 
+    @abstractmethod
     def enrolled(self, entries: Sequence[Entry]) -> Self:
         """This method with more gallery rows."""
+
+
+class VectorMethod(Method[Features, State, Vector]):
+    """For a method whose entries are one vector each. They lie in blocks, so that adding a row copies few others."""
+
+    entry_type = Vector
+    blocks: tuple[Floats, ...] = ()
+
+    def enrolled(self, entries: Sequence[Vector]) -> Self:
         grown = copy.copy(self)
-        grown.entries = (*self.entries, *entries)
-        vars(grown).pop("matrix", None)
+        tail = [self.blocks[-1]] if self.blocks and len(self.blocks[-1]) < SMALLEST_BLOCK else []
+        block = np.vstack([*tail, *(entry.vector for entry in entries)])
+        grown.blocks = (*self.blocks[: len(self.blocks) - len(tail)], block)
         return grown
 
-    @cached_property
-    def matrix(self: "Method[Any, Any, Vector]") -> Floats:
-        """The gallery, for a method whose entries are vectors."""
-        return np.stack([entry.vector for entry in self.entries])
+    def vector(self, row: int) -> Floats:
+        starts = np.cumsum([0, *map(len, self.blocks)])
+        block = int(np.searchsorted(starts, row, "right")) - 1
+        return self.blocks[block][row - starts[block]]
 
 
 def unit(vectors: np.ndarray) -> Floats:

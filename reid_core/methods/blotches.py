@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from reid_core.arrays import Floats
 from reid_core.geometry import fitted, resize, resize_mask, size_of
-from reid_core.methods.base import Explanation, Method, Scores, Vector, View, stretched
+from reid_core.methods.base import Explanation, Scores, Vector, VectorMethod, View, stretched
 from reid_core.segmentation.chip import Chip
 
 RINGS, SPOKES = 8, 48  # rings of equal area
@@ -21,11 +21,11 @@ class NothingToFit:
     pass
 
 
-class Blotches(Method[Vector, NothingToFit, Vector]):
+class Blotches(VectorMethod[Vector, NothingToFit]):
     name = "blotches"
     title = "Light and dark patches"
     version = 2
-    features_type, state_type, entry_type = Vector, NothingToFit, Vector
+    features_type, state_type = Vector, NothingToFit
     default_weights = (0.1, 0.1)  # the same tones, the same contrasts
     weight_spreads = (2.0, 2.0)
     reads_pattern = True
@@ -45,11 +45,13 @@ class Blotches(Method[Vector, NothingToFit, Vector]):
         return features
 
     def retrieve(self, query: Vector, view: View) -> Scores:
-        own, others = query.vector, self.matrix
-        turned = np.stack([_turned(own, turn) for turn in range(SPOKES)], axis=1)
-        products = others @ turned
-        energy = np.einsum("ij,ij->i", others, others) + own @ own
-        means, count = others.mean(1), len(own)
+        own, count = query.vector, RINGS * SPOKES
+        turned = np.stack(
+            [*(_turned(own, turn) for turn in range(SPOKES)), np.full(count, 1 / count, np.float32)], axis=1
+        )
+        products, means = np.split(np.vstack([block @ turned for block in self.blocks]), [SPOKES], axis=1)
+        energy = np.concatenate([np.einsum("ij,ij->i", block, block) for block in self.blocks]) + own @ own
+        means = means[:, 0]
         distance = np.maximum(energy - 2 * products.max(1), 0)
         contrast_distance = np.maximum(distance - count * (means - own.mean()) ** 2, 0)
         contrast = energy - count * (means**2 + own.mean() ** 2)
@@ -58,7 +60,7 @@ class Blotches(Method[Vector, NothingToFit, Vector]):
 
     def explain(self, query: Chip, candidate: Chip, scores: Scores, row: int) -> Explanation:
         own, turn = scores.workings[0], int(scores.workings[1][row])
-        other = self.matrix[row]
+        other = self.vector(row)
         agreement = np.clip(1 - np.abs(_turned(own, turn) - other) / 0.15, 0, 1)  # as it lies on the candidate
 
         def alike(x: float, y: float) -> Floats:

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from reid_core.arrays import Floats
 from reid_core.geometry import size_of
-from reid_core.methods.base import Explanation, Method, Scores, Vector, View, stretched, unit
+from reid_core.methods.base import Explanation, Scores, Vector, VectorMethod, View, stretched, unit
 from reid_core.segmentation.chip import Chip
 
 SHRINKAGE = 2e-3  # of the whole variance within individuals
+CLOSE_LIKENESS = 0.4  # the cosine at which heat is shown in full
 MOST_DIRECTIONS = 512
 
 
@@ -39,11 +40,11 @@ class Whitening:
         return np.split(vectors, self.summary_length, axis=-1)
 
 
-class Embedding(Method[Summarised, Whitening, Vector]):
+class Embedding(VectorMethod[Summarised, Whitening]):
     name = "embedding"
     title = "Overall look"
     version = 3
-    features_type, state_type, entry_type = Summarised, Whitening, Vector
+    features_type, state_type = Summarised, Whitening
     default_weights = (1.2, 0.8)  # the class token, the mean tokens
     weight_spreads = (8.0, 8.0)
     learns_from_names = True
@@ -73,8 +74,12 @@ class Embedding(Method[Summarised, Whitening, Vector]):
 
     def retrieve(self, query: Summarised, view: View) -> Scores:
         encoded = self.encode(query).vector
-        pairs = zip(self.state.parts(self.matrix), self.state.parts(encoded), strict=True)
-        return Scores(np.stack([gallery @ own for gallery, own in pairs], axis=1), encoded)
+        own = self.state.parts(encoded)
+        likeness = [
+            np.stack([part @ mine for part, mine in zip(self.state.parts(block), own, strict=True)], axis=1)
+            for block in self.blocks
+        ]
+        return Scores(np.vstack(likeness), encoded)
 
     def explain(self, query: Chip, candidate: Chip, scores: Scores, row: int) -> Explanation:
         def alike(x: float, y: float) -> Floats:
@@ -83,7 +88,10 @@ class Embedding(Method[Summarised, Whitening, Vector]):
             likeness = unit(other) @ unit(token)
             return stretched(likeness, float(np.quantile(likeness, 0.8)))
 
-        return Explanation(self._heat(query, self.entries[row].vector), self._heat(candidate, scores.workings), alike)
+        strength = np.clip(scores.signals[row].mean() / CLOSE_LIKENESS, 0, 1)  # so that a poor match looks poor
+        return Explanation(
+            strength * self._heat(query, self.vector(row)), strength * self._heat(candidate, scores.workings), alike
+        )
 
     def _heat(self, chip: Chip, other: Floats) -> Floats:
         """Each token's share of the dot product with the other animal. The class token has no place to show."""

@@ -7,6 +7,7 @@ import pytest
 from reid_core import Catalog, Conflict, ResightError, Settings
 from reid_core.media.encode import to_jpeg
 from reid_core.media.photo import open_photo
+from reid_core.methods.patches import holdings, index
 from reid_core.practice.herd import NAMES, draw_frame, draw_photo
 from reid_core.sources import Entry
 
@@ -116,3 +117,15 @@ def test_a_newer_format_is_refused(herd_catalog):
         connection.execute("PRAGMA user_version = 99")
     with pytest.raises(ResightError, match="newer Resight"):
         Catalog(herd_catalog.folder)
+
+
+def test_animals_past_those_held_in_memory_are_found_too(herd_catalog, monkeypatch):
+    monkeypatch.setattr(holdings, "IN_MEMORY", 2)
+    monkeypatch.setattr(holdings, "READ_PER_SEARCH", 2)
+    monkeypatch.setattr(index, "LONGEST_TAIL", 0)
+    herd_catalog.catch_up()
+    herd_catalog.decide(herd_catalog.identify(drawn(6, 0), crops=True), 0, "Just confirmed", new=True)
+    for individual, name in ((0, NAMES[0]), (2, NAMES[2]), (3, NAMES[3]), (6, "Just confirmed")):
+        found = herd_catalog.identify(drawn(individual, 6), crops=True, method="patches").animals[0]
+        assert found.candidates[0].individual == name
+        assert len(herd_catalog.evidence(found, found.candidates[0]).pairs) > 20

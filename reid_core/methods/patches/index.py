@@ -46,7 +46,7 @@ def nearest_words(vectors: Floats, words: Floats, count: int) -> NDArray[np.int3
 class Segment:
     """Some animals' patches, sorted by word."""
 
-    codes: NDArray[np.int8]
+    codes: np.ndarray
     points: NDArray[np.int16]
     rows: NDArray[np.int32]  # in the gallery
     words: NDArray[np.int16]

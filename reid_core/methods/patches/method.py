@@ -1,6 +1,7 @@
 """The patch method: finds photos that share rare patches in the same arrangement, then aligns the best."""
 
-from collections.abc import Sequence
+import copy
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Self
@@ -16,8 +17,9 @@ from reid_core.methods.patches import index
 from reid_core.methods.patches.alignment import Aligner, Alignment, Texture, texture
 from reid_core.methods.patches.codebook import GALLERY_STEP, Codebook, learn_codebook
 from reid_core.methods.patches.descriptors import Coat, Pose, sample
-from reid_core.methods.patches.packing import Bytes, pack_codes, pack_texture, unpack_codes, unpack_texture
-from reid_core.methods.patches.topology import FULL_DEPTH, Matches, verify
+from reid_core.methods.patches.holdings import Holdings
+from reid_core.methods.patches.packing import Bytes, Codes, pack_codes, pack_texture, unpack_texture
+from reid_core.methods.patches.topology import FULL_DEPTH, Matches
 from reid_core.parallel import in_parallel
 from reid_core.patterns import PATTERNS, at_body_scale
 from reid_core.patterns.ridges import dots
@@ -43,22 +45,11 @@ class Body:
 
 
 @dataclass(frozen=True, eq=False)
-class Codes:
-    codes: Bytes
-    cells: Bytes  # x, y in gallery steps
-    words: NDArray[np.int16]
-    texture: Bytes
-
-    def segment(self, row: int) -> index.Segment:
-        rows = np.full(len(self.words), row, np.int32)
-        return index.Segment(unpack_codes(self.codes), self.cells * np.int16(GALLERY_STEP), rows, self.words)
-
-
-@dataclass(frozen=True, eq=False)
 class Workings:
     body: Body
     coat: Coat
     matches: list[Matches]  # for each pose
+    textures: Mapping[int, Bytes]  # by row
     aligned: dict[int, Alignment] = field(default_factory=dict)  # by row
 
     def best_matches(self, row: int) -> tuple[Floats, Floats, Floats]:
@@ -74,8 +65,7 @@ class Patches(Method[Body, Codebook, Codes]):
     weight_spreads = (0.7, 1.2)
     reads_pattern = True
 
-    _segments: tuple[index.Segment, ...] = ()
-    _textures: tuple[Bytes, ...] = ()
+    _holdings: Holdings | None = None
 
     def describe(self, chip: Chip) -> Body:
         rgb, mask = at_body_scale(chip.rgb, chip.mask)
@@ -107,7 +97,7 @@ class Patches(Method[Body, Codebook, Codes]):
 
         def ratio(row: int) -> float:
             poses = [Pose(degrees=degrees) for degrees in (0, 90, 180, 270)]
-            matches = gallery._matches(bodies[row], self._coat(bodies[row]), poses, View(rows, rows != row))
+            matches = gallery._search(bodies[row], poses, View(rows, rows != row)).matches
             upright, *turned = (np.sort(each.scores)[-8:-1].sum() for each in matches)  # the best may be a near-twin
             return float(np.mean(turned) / (upright + 1e-9))
 
@@ -126,18 +116,14 @@ class Patches(Method[Body, Codebook, Codes]):
         )
 
     def enrolled(self, entries: Sequence[Codes]) -> Self:
-        grown = super().enrolled(())  # the index holds the codes
-        for start in range(0, len(entries), index.LARGEST_SEGMENT):
-            batch = enumerate(entries[start : start + index.LARGEST_SEGMENT], len(self._textures) + start)
-            grown._segments = index.with_parts(grown._segments, [entry.segment(row) for row, entry in batch])
-        grown._textures = (*self._textures, *(entry.texture for entry in entries))
+        grown = copy.copy(self)
+        grown._holdings = (self._holdings or Holdings(self.state.words)).plus(entries)
         return grown
 
     def retrieve(self, query: Body, view: View) -> Scores:
-        coat = self._coat(query)
-        matches = self._matches(query, coat, POSES + TURNED_POSES if self.state.any_way_up[0] else POSES, view)
-        votes = np.log1p(np.linalg.norm([each.scores for each in matches], 4, axis=0) / VOTE_UNIT)
-        return Scores(np.c_[votes, np.zeros_like(votes)], Workings(query, coat, matches))
+        workings = self._search(query, POSES + TURNED_POSES if self.state.any_way_up[0] else POSES, view)
+        votes = np.log1p(np.linalg.norm([each.scores for each in workings.matches], 4, axis=0) / VOTE_UNIT)
+        return Scores(np.c_[votes, np.zeros_like(votes)], workings)
 
     def rescore(self, scores: Scores, shortlist: NDArray[np.int64], view: View) -> Scores:
         """Credits each row where it follows the query's pattern more closely than any other individual does."""
@@ -162,7 +148,7 @@ class Patches(Method[Body, Codebook, Codes]):
         query_heat = candidate_heat = np.zeros((1, 1), np.float32)
         if alignment := self._aligned(workings, [row]).get(row):
             # On a fixed scale, so that a poor match looks poor.
-            query_heat = np.clip((cv2.GaussianBlur(alignment.correlation, (0, 0), 1.2) - 0.3) / 0.35, 0, 1)
+            query_heat = np.clip((cv2.GaussianBlur(alignment.correlation, (0, 0), 1.2) - 0.25) / 0.33, 0, 1)
             columns, rows = (pairs[:, :2].clip(0, 0.999) * size_of(query_heat)).astype(int).T
             pairs = pairs[query_heat[rows, columns] > 0.3]  # only matches that the alignment bears out
             candidate_heat = _carried_over(query_heat, alignment.targets, np.array(other.pattern.shape) // 8)
@@ -194,20 +180,20 @@ class Patches(Method[Body, Codebook, Codes]):
     def _texture(self, body: Body, coat: Coat) -> Texture:
         return texture(coat, dots(cv2.imdecode(body.jpeg, cv2.IMREAD_COLOR), dark=self.settings.pattern == "spots"))
 
-    def _matches(self, query: Body, coat: Coat, poses: Sequence[Pose], view: View) -> list[Matches]:
-        matches = []
-        for pose in poses:
-            samples = sample(coat, QUERY_STEP, pose)
-            vectors = self.state.vectors(samples, coat, query.tokens)
-            neighbours = index.search(self._segments, vectors, self.state.words, view.allowed)
-            matches.append(verify(samples, neighbours, view.individuals))
-        return matches
+    def _search(self, query: Body, poses: Sequence[Pose], view: View) -> Workings:
+        assert self._holdings  # a gallery that is searched has rows
+        coat = self._coat(query)
+        posed = [
+            (samples := sample(coat, QUERY_STEP, pose), self.state.vectors(samples, coat, query.tokens))
+            for pose in poses
+        ]
+        return Workings(query, coat, *self._holdings.search(posed, view, self.name))
 
     def _aligned(self, workings: Workings, rows: Sequence[int]) -> dict[int, Alignment]:
         aligner = Aligner(self._texture(workings.body, workings.coat))
         matched = {row: workings.best_matches(row) for row in rows if row not in workings.aligned}
         aligned = {
-            row: aligner.align(unpack_texture(self._textures[row]), *each)
+            row: aligner.align(unpack_texture(workings.textures[row]), *each)
             for row, each in matched.items()
             if len(each[0])
         }

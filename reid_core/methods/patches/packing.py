@@ -1,5 +1,7 @@
 """Stored forms of the patch method's arrays, a third of their size in memory."""
 
+from dataclasses import dataclass
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -10,10 +12,20 @@ Bytes = NDArray[np.uint8]
 CODE_STEP = 9  # sixteen levels span nearly three deviations either way
 
 
+@dataclass(frozen=True, eq=False)
+class Codes:
+    """One animal's entry in the gallery."""
+
+    codes: Bytes
+    cells: Bytes  # x, y in gallery steps
+    words: NDArray[np.int16]
+    texture: Bytes
+
+
 def pack_codes(codes: NDArray[np.int8]) -> Bytes:
     """Four bits for each value."""
     levels = np.clip(codes.astype(np.int16) // CODE_STEP + 8, 0, 15).astype(np.uint8)
-    return levels[:, ::2] << 4 | levels[:, 1::2]
+    return np.bitwise_or(levels[:, ::2] << 4, levels[:, 1::2], dtype=np.uint8)
 
 
 def unpack_codes(packed: Bytes) -> NDArray[np.int8]:
