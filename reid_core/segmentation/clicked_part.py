@@ -31,7 +31,7 @@ def clicked_part(encoded: EncodedView, mask: Mask, clicks: Sequence[Click], take
     rows, columns = np.ogrid[: mask.shape[0], : mask.shape[1]]
     distance = np.hypot(rows - at[0], columns - at[1])
     # A point well inside the mask, and away from a click that takes something, tells the model which animal is meant.
-    core = np.unravel_index(np.minimum(2 * _depth(mask), np.inf if click.adds else distance).argmax(), mask.shape)
+    core = divmod(int(np.minimum(2 * _depth(mask), np.inf if click.adds else distance).argmax()), mask.shape[1])
     clicks = [Click(*_position(core, encoded.view, mask)), *clicks]
     spared = {_pixel(each, encoded.view, mask) for each in clicks if each.adds != click.adds} - {at}
 

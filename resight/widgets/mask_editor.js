@@ -56,6 +56,7 @@ class Editor {
     this.fit(data.home);
     this.listen();
     this.canvas.focus({ preventScroll: true });
+    requestAnimationFrame(() => root.scrollIntoView({ block: "nearest" }));
   }
 
   addButtons() {

@@ -39,14 +39,15 @@ def show() -> None:
     if (visit := tour.visit) is None:
         _show_end(catalog, tour, len(queue))
         return
-    _show_heading(visit, queue)
+    waiting = next((each for each in queue if (each.photo, each.animal) == (visit.photo, visit.opened)), None)
+    _show_heading(visit, waiting)
     try:
         opened = wait_for(visit.opening(catalog))
     except ResightError as error:
         show_error(error)
         st.button("Skip", on_click=tour.move_on)
         return
-    edit_mask(opened, visit.id, _commands(catalog, tour, visit))
+    edit_mask(opened, visit.id, _commands(catalog, tour, visit, empty=bool(waiting and not waiting.animal)))
     if visit.just_saved and visit.opened:
         _show_outcome(catalog, visit.opened, visit.id)
     for following in tour.ahead(queue)[:1]:
@@ -54,9 +55,8 @@ def show() -> None:
             Visit(following.photo, following.animal).opening(catalog)
 
 
-def _show_heading(visit: Visit, queue: list[Waiting]) -> None:
+def _show_heading(visit: Visit, waiting: Waiting | None) -> None:
     animal = visit.opened
-    waiting = next((each for each in queue if (each.photo.id, each.animal) == (visit.photo.id, animal)), None)
     if visit.just_saved:
         status = ":green[Saved. The new pattern and candidates are below.]"
     elif waiting and waiting.reasons:
@@ -69,7 +69,9 @@ def _show_heading(visit: Visit, queue: list[Waiting]) -> None:
     st.markdown(" · ".join([f"**{plain(visit.photo.file)}**", *name, status]))
 
 
-def _commands(catalog: Catalog, tour: Tour, visit: Visit) -> Commands:
+def _commands(catalog: Catalog, tour: Tour, visit: Visit, empty: bool) -> Commands:
+    """`empty` says that the photo has no animal."""
+
     def finish(region: Region | None) -> None:
         if region:
             tour.move_on(visit.save(catalog, session.author(), region))
@@ -95,6 +97,11 @@ def _commands(catalog: Catalog, tour: Tour, visit: Visit) -> Commands:
         tour.move_on()
         tour.passed.append((visit.photo, None))  # the photo may now be without an animal, on purpose
 
+    def delete_photo(_: Region | None) -> None:
+        catalog.correct(session.author()).delete_photo(visit.photo.id)
+        announce(f"Deleted the photo {visit.photo.file}. The History screen can bring it back.")
+        tour.visit = None
+
     commands: dict[Button, Callable[[Region | None], object]] = {
         Button("Accept and next", "Enter", "Save and next", primary=True, needs_change=not visit.opened): finish,
         Button("Save", "S", needs_change=True): save,
@@ -105,6 +112,8 @@ def _commands(catalog: Catalog, tour: Tour, visit: Visit) -> Commands:
     if visit.opened:
         commands[Button("Add a missed animal", "A", discards=True)] = add
         commands[Button("Not an animal", "Delete", discards=True)] = delete
+    elif empty:
+        commands[Button("Delete the photo", "Delete", discards=True)] = delete_photo
     return commands
 
 

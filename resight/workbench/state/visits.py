@@ -30,7 +30,8 @@ class Visit:
     def opening(self, catalog: Catalog) -> Task[OpenMask]:
         animals = queries.animals(catalog.record, "photo_id = ?", self.photo.id)
         others = [catalog.store.region(each) for each in animals if not self.opened or each.id != self.opened.id]
-        return opening(catalog.store.photo(self.photo), self.opened and catalog.store.region(self.opened), others)
+        region = catalog.store.region(self.opened) if self.opened else None
+        return opening(catalog.store.photo(self.photo), region, others)
 
     def save(self, catalog: Catalog, author: str, region: Region) -> Animal:
         with self._conflicts_explained(catalog, "Your drawing is still here: save again to use it all the same."):
