@@ -39,7 +39,7 @@ class Demo:
             FastAPI(openapi_url=None),
             self._page,
             "/",
-            footer_links=["api"],
+            footer_links=[],
             run_history=False,
             show_error=False,
             ssr_mode=False,

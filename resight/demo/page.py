@@ -38,7 +38,8 @@ def build_page(actions: Actions, examples: Examples, limits: Limits) -> gr.Block
             options |= {"concurrency_id": lane, "concurrency_limit": 1, "api_visibility": visibility}
             done = event(action, inputs, outputs, preprocess=False, show_progress_on=status, **options)
             if uploads := [each for each in inputs if isinstance(each, gr.File)]:
-                done.then(None, None, uploads, js="() => null", api_visibility="private")
+                for outcome in (done.success, done.failure):  # the drop zone is emptied for the next photo
+                    outcome(None, None, uploads, js="() => null", api_visibility="private")
 
         with gr.Tab("Identify"):
             with gr.Row():
