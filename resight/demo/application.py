@@ -7,6 +7,7 @@ from pathlib import Path
 
 from fastapi import FastAPI
 
+from reid_core.catalog.api import Catalog
 from reid_core.catalog.jobs import Repeater
 from resight.demo.examples import choose_examples
 from resight.demo.gate import Gate
@@ -31,7 +32,8 @@ class Demo:
         from resight.demo.actions import Actions
         from resight.demo.page import build_page, page_style
 
-        self._examples, self._building = examples, RecentTasks(1)
+        self._examples = examples
+        self._building: RecentTasks[Catalog] = RecentTasks(1)
         self.host, self._inbox = Host(published), Inbox(folder / "uploads", limits)
         self._visits = Visits(folder / "visits", limits, lambda: self.preparing().result())
         self._page = build_page(Actions(self._visits, self._inbox, examples, self.host), examples, limits)
@@ -50,7 +52,7 @@ class Demo:
         self.gate = Gate(self._gradio, self._visits, self._inbox, limits)
         self.preparing()
 
-    def preparing(self) -> Task:
+    def preparing(self) -> Task[Catalog]:
         """One that failed, as for want of a connection, is tried again."""
         folder = self._scratch.folder / "examples"
         return self._building.get(None, "Preparing", lambda progress: self._examples.build_catalog(folder, progress))

@@ -1,5 +1,6 @@
 """Stands before Gradio: takes the uploads, watches the connections, and closes the routes that are not needed."""
 
+import asyncio
 import json
 import re
 from collections.abc import AsyncGenerator, Iterator
@@ -99,7 +100,10 @@ class Gate:
     def _watched(self, session: str) -> ASGIApp:
         async def heartbeat(scope: Scope, receive: Receive, send: Send) -> None:
             with self._visits.connected(session):
-                await self._gradio(scope, receive, send)
+                try:
+                    await self._gradio(scope, receive, send)
+                except asyncio.CancelledError:  # the server is stopping with a tab open, which is no fault
+                    await send({"type": "http.response.body"})
 
         return heartbeat
 

@@ -8,7 +8,6 @@ from reid_core.catalog.api import Catalog
 from reid_core.catalog.identification import FoundAnimal, Identification
 from reid_core.errors import BadFile, ResightError
 from reid_core.geometry import Box, Origin, Region
-from reid_core.matching.evidence import Evidence
 from reid_core.media.photo import Photo
 from reid_core.segmentation.chip import Chip, Frame, cut_chip
 from reid_core.segmentation.finder import find_animals
@@ -70,7 +69,7 @@ class Search:
         candidates = self.found.candidates
         self.candidate = candidates[rank % len(candidates)] if candidates else None
         with self.discreetly():
-            self.evidence: Evidence | None = self.candidate and self.catalog.evidence(self.found, self.candidate)
+            self.evidence = self.catalog.evidence(self.found, self.candidate) if self.candidate else None
 
     def fix_mask(self, painted: Mask) -> None:
         """`painted` covers `painting_view`."""
