@@ -52,7 +52,7 @@ class Actions:
 
     def identify_example(self, event: gr.EventData, request: gr.Request) -> tuple[str, dict[str, object]]:
         with self._visit(request) as visit:
-            return self._identify(visit, self._examples.photos[int(event.at)], crops=True)
+            return self._identify(visit, self._examples.photos[int(event.at)], self._examples.cropped)
 
     def look(self, event: gr.EventData, request: gr.Request) -> str:
         """Another view of the same search."""
@@ -95,7 +95,7 @@ class Actions:
 
     def compare_example(self, request: gr.Request) -> str:
         with self._visit(request) as visit:
-            return self._compare(visit, dict(enumerate(self._examples.pair)), crops=True)
+            return self._compare(visit, dict(enumerate(self._examples.pair)), self._examples.cropped)
 
     def compare_spot(self, event: gr.EventData, request: gr.Request) -> str:
         with self._visit(request) as visit:

@@ -28,6 +28,10 @@ class Examples:
     def credit(self) -> str:
         return sample.CREDIT if self.sample_folder else DRAWN
 
+    @property
+    def cropped(self) -> bool:
+        return self.sample_folder is not None
+
     def build_catalog(self, folder: Path, progress: Progress) -> Catalog:
         """Also loads every model, so that the first visitor's photo is as quick as the next."""
         catalog = Catalog(folder / "catalog", create_with=Settings())

@@ -52,7 +52,7 @@ class Gallery:
         return self.catalog.import_photos(entries, crops, AUTHOR)
 
     def remove(self, animals: Sequence[Animal]) -> None:
-        """With their photos, for good."""
+        """With their photos."""
         for animal in {animal.photo_id: animal for animal in animals}.values():
             self.catalog.correct(AUTHOR).delete_photo(animal.photo_id)
             self.catalog.store.originals.path(animal.digest, animal.suffix).unlink(missing_ok=True)

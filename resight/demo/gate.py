@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 from collections.abc import AsyncGenerator, Iterator
+from contextlib import suppress
 from typing import Any
 
 from starlette.background import BackgroundTask
@@ -99,11 +100,9 @@ class Gate:
 
     def _watched(self, session: str) -> ASGIApp:
         async def heartbeat(scope: Scope, receive: Receive, send: Send) -> None:
-            with self._visits.connected(session):
-                try:
-                    await self._gradio(scope, receive, send)
-                except asyncio.CancelledError:  # the server is stopping with a tab open, which is no fault
-                    await send({"type": "http.response.body"})
+            # It is cancelled when the server stops with a tab open, which is no fault.
+            with self._visits.connected(session), suppress(asyncio.CancelledError):
+                await self._gradio(scope, receive, send)
 
         return heartbeat
 

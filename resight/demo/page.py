@@ -53,7 +53,7 @@ def build_page(actions: Actions, examples: Examples, limits: Limits) -> gr.Block
             with gr.Row():
                 first, second = _drop_zone("First photo", "first"), _drop_zone("Second photo", "second")
             with gr.Row():
-                pair_crops = gr.Checkbox(label=CROPPED, container=False)
+                pair_crops = gr.Checkbox(label=CROPPED, container=False, min_width=280)
                 example_pair = gr.Button("Compare an example pair")
             comparison = _panel("comparison")
         with gr.Tab("My gallery") as gallery_tab:
@@ -64,7 +64,9 @@ def build_page(actions: Actions, examples: Examples, limits: Limits) -> gr.Block
                 known = _drop_zone("Then its photos", "known", file_count="multiple")
             gallery = _panel("gallery")
             with gr.Row():
-                locations = gr.Checkbox(label="Keep the original files, with any GPS in them", container=False)
+                locations = gr.Checkbox(
+                    label="Keep the original files, with any GPS in them", container=False, min_width=280
+                )
                 download = gr.Button("Download as a catalog", variant="primary")
             link, address = _panel("link"), gr.Textbox(visible=False)
         leave = gr.Button("Delete my photos now", size="sm", elem_id="leave")

@@ -3,12 +3,14 @@
 import atexit
 import shutil
 import tempfile
+import time
 from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
 
 PREFIX, LOCK = "resight-demo-", "running.lock"
+STARTING_SECONDS = 60
 
 
 class Scratch:
@@ -30,6 +32,6 @@ def remove_stale() -> None:
     """What a demo that was killed left behind."""
     for folder in Path(tempfile.gettempdir()).glob(f"{PREFIX}*"):
         with suppress(OSError):  # it still runs, or is another user's
-            if (folder / "in-use").exists():
+            if (folder / "in-use").exists() or time.time() - folder.stat().st_mtime > STARTING_SECONDS:
                 FileLock(folder / LOCK).acquire(blocking=False).lock.release()
                 shutil.rmtree(folder)
