@@ -67,9 +67,12 @@ def _trials(
     by_fold = list(in_parallel(lambda fold: _without(fitted.matcher, examples, folds == fold), range(FOLDS)))
 
     def trial(number: int) -> tuple[Trial, Trial]:
-        view = View(individuals, (folds != folds[number]) | (individuals != individuals[number]), fitted.stored)
-        ranking, truth = by_fold[folds[number]].search(examples[number].description, view), individuals[number]
-        return Trial.of(ranking, truth), Trial.of(ranking.without(truth), truth)
+        truth, matcher, query = individuals[number], by_fold[folds[number]], examples[number].description
+        known, new = (
+            Trial.of(matcher.search(query, View(individuals, allowed, fitted.stored)), truth)
+            for allowed in ((individuals != truth) | (folds != folds[number]), individuals != truth)
+        )
+        return known, new
 
     chosen = np.random.default_rng(0).permutation(np.flatnonzero(folds >= 0))[:MOST_TRIALS]
     return list(in_parallel(trial, chosen.tolist(), "Weighing the methods", progress))

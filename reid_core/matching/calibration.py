@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 FEWEST_TRIALS, FEWEST_INDIVIDUALS = 30, 5
-SHRINKAGE = 0.25
-MISNAMED = 0.03  # of a catalog's names, so that one animal under two names does not pass for a sure match gone wrong
+SHRINKAGE = 4.0
+MISNAMED = 0.01  # of a catalog's names, so that one animal under two names does not pass for a sure match gone wrong
 SUREST = 0.995  # no hundred trials can support more
 
 

@@ -86,12 +86,6 @@ class Ranking:
         weights = {name: np.array(method.default_weights, np.float32)}
         return Ranking({name: method}, weights, self.view, {name: self.scores[name]}, None).rescored()
 
-    def without(self, individual: int) -> "Ranking":
-        """Nearly what the search would give if this individual were unknown, at a fraction of a search's cost."""
-        return replace(
-            self, view=replace(self.view, allowed=self.view.allowed & (self.view.individuals != individual))
-        ).rescored()
-
     def by_individual(self) -> dict[int, float]:
         rows = self.best_rows()
         return dict(zip(self.view.individuals[rows].tolist(), self.fused()[rows].tolist(), strict=True))
