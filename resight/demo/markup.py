@@ -84,7 +84,7 @@ def gallery_listing(gallery: Gallery) -> str:
     tiles = (
         f"<figure>{_jpeg(gallery.catalog.thumbnail(animal), '')}"
         f"<figcaption><b>{escape(animal.individual or 'No name')}</b></figcaption>"
-        f"{_button('Remove photo', 'remove', animal.id)}</figure>"
+        f"{_button('Remove', 'remove', animal.id)}</figure>"
         for animal in own
     )
     parts = [f"<h2>Your photos: {len({each.photo_id for each in own})} of at most {gallery.most_photos}</h2>"]

@@ -52,9 +52,8 @@ def build_page(actions: Actions, examples: Examples, limits: Limits) -> gr.Block
         with gr.Tab("Compare"):
             with gr.Row():
                 first, second = _drop_zone("First photo", "first"), _drop_zone("Second photo", "second")
-            with gr.Row():
-                pair_crops = gr.Checkbox(label=CROPPED, container=False, min_width=280)
-                example_pair = gr.Button("Compare an example pair")
+            pair_crops = gr.Checkbox(label=CROPPED, container=False)
+            example_pair = gr.Button("Compare an example pair")
             comparison = _panel("comparison")
         with gr.Tab("My gallery") as gallery_tab:
             with gr.Row():
@@ -63,11 +62,8 @@ def build_page(actions: Actions, examples: Examples, limits: Limits) -> gr.Block
                     known_crops = gr.Checkbox(label=CROPPED, container=False)
                 known = _drop_zone("Then its photos", "known", file_count="multiple")
             gallery = _panel("gallery")
-            with gr.Row():
-                locations = gr.Checkbox(
-                    label="Keep the original files, with any GPS in them", container=False, min_width=280
-                )
-                download = gr.Button("Download as a catalog", variant="primary")
+            locations = gr.Checkbox(label="Keep the original files, with any GPS in them", container=False)
+            download = gr.Button("Download as a catalog", variant="primary")
             link, address = _panel("link"), gr.Textbox(visible=False)
         leave = gr.Button("Delete my photos now", size="sm", elem_id="leave")
         gr.HTML(

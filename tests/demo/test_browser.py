@@ -39,8 +39,8 @@ def visit(server, chromium_path):
     assert [url for url in requests if url.startswith("http") and not url.startswith(server.url)] == []
 
 
-def see(page, text, picture=None):
-    expect(page.get_by_text(text).first).to_be_visible(timeout=PATIENCE)
+def see(page, text, picture=None, within="body"):
+    expect(page.locator(within).get_by_text(text).first).to_be_visible(timeout=PATIENCE)
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
     if picture and (folder := os.environ.get("RESIGHT_SCREENSHOTS")):
         page.wait_for_timeout(1000)
@@ -70,6 +70,12 @@ def test_a_phone_identifies_compares_and_leaves_nothing(server, visit, phone_pho
     see(page, "They agree on")
     click_a_spot(page, "#comparison")
     see(page, "They agree on", "compare")
+    page.locator("#second input[type=file]").set_input_files(phone_photo(3, 7))
+    see(page, "where the two agree most. Click", within="#comparison")
+    page.get_by_role("tab", name="My gallery").click()
+    page.get_by_label("First, the individual’s name").fill("Z1")
+    page.locator("#known input[type=file]").set_input_files([phone_photo(9, shot, f"{shot}.jpg") for shot in (0, 1)])
+    see(page, "Your photos: 2 of at most 2", "gallery")
     page.close(run_before_unload=True)
     server.wait_for_files(0)
 
