@@ -73,20 +73,20 @@ class Corrections:
 
     def rename(self, individual: str, name: str) -> None:
         with self._on(f"Renamed {tidy_name(individual)} to {tidy_name(name)}") as action:
-            naming.rename(action, naming.existing(action, individual), name)
+            naming.rename(action, naming.current(action, individual), name)
 
     def merge(self, individual: str, into: str) -> None:
         with self._on(f"Merged {tidy_name(individual)} into {tidy_name(into)}") as action:
-            naming.merge(action, naming.existing(action, individual), naming.existing(action, into))
+            naming.merge(action, naming.current(action, individual), naming.existing(action, into))
 
     def set_sex(self, individual: str, sex: str | None) -> None:
         with self._on(f"Set the sex of {tidy_name(individual)} to {sex or 'unknown'}") as action:
-            action.update("individuals", naming.existing(action, individual), sex=sex or None)
+            action.update("individuals", naming.current(action, individual), sex=sex or None)
 
     def delete_individual(self, individual: str) -> None:
         """Its photos stay, unnamed."""
         with self._on(f"Deleted the individual {tidy_name(individual)}") as action:
-            for animal in queries.animals(self._record, "individual_id = ?", naming.existing(action, individual)):
+            for animal in queries.animals(self._record, "individual_id = ?", naming.current(action, individual)):
                 edits.set_labels(action, animal.id, {"individual": None})
 
     def undo(self, action_id: int) -> history.Undone:

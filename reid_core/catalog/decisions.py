@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from reid_core.catalog import edits, naming, queries
 from reid_core.catalog.identification import Identification
+from reid_core.catalog.masks import mask_key
 from reid_core.catalog.record import Action
 from reid_core.catalog.store import Store
+from reid_core.errors import Conflict
 from reid_core.names import tidy_name
 
 
@@ -34,15 +36,20 @@ def decide(
         store.originals.keep(each.photo)
     with record.transaction():
         with record.action(f"Added {what}", author) as action:
+            if individual is not None:  # before labels that waited with the photo can take the name
+                naming.require(action, individual, new)
             ids = [_recorded(action, each, at) for each, at in asked]
         with record.action(f"{verdict} in {what}", author) as action:
-            if individual is not None:
-                naming.require(action, individual, new)
             chosen = [queries.animal(record, each[at]) for each, (_, at) in zip(ids, asked, strict=True)]
             encounter = next(
                 (animal.encounter for animal in chosen if animal.encounter), f"with {first.name} {first.digest[:6]}"
             )
+            wanted = queries.individual_called(record, individual) if individual else None
             for animal in chosen:
+                if animal is not chosen[0] and animal.individual_id not in (None, wanted) and not animal.flag:
+                    raise Conflict(
+                        f"{animal.file} is already named {animal.individual}. Decide on each photo by itself."
+                    )
                 joined = {"encounter": animal.encounter or encounter} if others else {}
                 own = labels if animal is chosen[0] else {}
                 edits.set_labels(action, animal.id, {**joined, **own, "individual": individual})
@@ -56,10 +63,13 @@ def decide(
 
 def _recorded(action: Action, identification: Identification, number: int) -> list[int]:
     """The ids of the photo's animals, added if need be. Animal `number` must be as its decider saw it."""
-    named = {
-        animal.id
-        for animal in queries.animals(action.record, "digest = ? AND individual_id", identification.photo.digest)
-    }
+    held = queries.animals(action.record, "digest = ?", identification.photo.digest)
+    if held and not any(each.recorded for each in identification.animals):  # someone sent the same photo meanwhile
+        keys = {mask_key(identification.photo.digest, each.chip.region) for each in identification.animals}
+        asked = mask_key(identification.photo.digest, identification.animals[number].chip.region)
+        for animal in held:
+            if animal.key not in keys or (animal.key == asked and (animal.individual or animal.unsure)):
+                raise edits.conflict_over(action, animal.id)
     photo_id = edits.add_photo(action, identification.photo)
     ids = [
         each.recorded.id if each.recorded else edits.add_animal(action, photo_id, each.chip.region)
@@ -67,6 +77,4 @@ def _recorded(action: Action, identification: Identification, number: int) -> li
     ]
     if seen := identification.animals[number].recorded:
         edits.require_unchanged(action, seen)
-    elif ids[number] in named:  # someone sent the same photo and named this animal first
-        raise edits.conflict_over(action, ids[number])
     return ids

@@ -4,7 +4,7 @@ import sqlite3
 from dataclasses import dataclass
 from typing import Any
 
-from reid_core.catalog import naming
+from reid_core.catalog import naming, queries
 from reid_core.catalog.record import Action, Record
 from reid_core.errors import Conflict, ResightError
 
@@ -49,8 +49,11 @@ def undo(record: Record, action_id: int, author: str) -> Undone:
         for (table, row_id), changed in reversed(_net_changes(record, action_id).items()):
             now = record.rows(f"SELECT * FROM {table} WHERE id = ?", row_id)[0]
             if changed.get("deleted") == (1, 0):  # it was added: hide it, with whatever was done to it since
-                # An individual stays for the photos that it may have gained. Without any, it is not shown.
-                changed = {"deleted": (1, 0)} if table != "individuals" or now["now"] or "now" in changed else {}
+                # An individual stays for any photos that it has gained since.
+                stays = table == "individuals" and record.value(
+                    "SELECT 1 FROM live_animals WHERE individual_id = ?", row_id
+                )
+                changed = {} if stays else {"deleted": (1, 0)}
             later = [(table, row_id, field) for field, pair in changed.items() if now[field] not in pair]
             if any(table == "individuals" and field != "sex" for _, _, field in later):
                 raise _overtaken(record, *later[0])
@@ -112,4 +115,6 @@ def settle(action: Action) -> None:
         """SELECT live_animals.id, name, iif(individuals.deleted, NULL, now) FROM live_animals
         JOIN individuals ON individuals.id = individual_id WHERE individuals.deleted OR now IS NOT NULL"""
     ):
+        if not now and queries.known_individual(record, name):
+            raise Conflict(f"The name {name} has been given to another individual since. Undo that first.")
         action.update("animals", animal_id, individual_id=now or naming.individual_for(action, name))

@@ -58,7 +58,7 @@ class FoundAnimal:
             for each in self.candidates
         ]
         box = [int(side) for side in self.box]
-        return {"box": box, "side": self.side, "p_new": _rounded(self.p_new), "candidates": candidates}
+        return {"box": box, "p_new": _rounded(self.p_new), "candidates": candidates}
 
 
 @dataclass(frozen=True, eq=False)

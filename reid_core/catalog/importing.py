@@ -7,7 +7,7 @@ from typing import Any
 
 from reid_core.catalog import edits, queries
 from reid_core.catalog.masks import mask_key
-from reid_core.catalog.record import Action
+from reid_core.catalog.record import Action, Record
 from reid_core.catalog.store import Store, feature_shelves
 from reid_core.errors import BadFile, ResightError
 from reid_core.geometry import Region
@@ -54,7 +54,7 @@ def import_entries(
         try:
             photo = entry.load()
             _check_name(entry)
-            known = store.record.value("SELECT 1 FROM live_animals WHERE digest = ?", photo.digest)
+            known = _has_had_animals(store.record, photo)
             chips = [] if known else find_animals(Frame(photo), settings.model, crops)
         except BadFile as error:
             return error
@@ -77,6 +77,12 @@ def import_entries(
     return report
 
 
+def _has_had_animals(record: Record, photo: Photo) -> bool:
+    """Deleted ones count: a person said that they are none, and importing the photo again does not overrule that."""
+    sql = "SELECT 1 FROM animals JOIN photos ON photos.id = photo_id WHERE digest = ? AND NOT photos.deleted"
+    return bool(record.value(sql, photo.digest))
+
+
 def _check_name(entry: Entry) -> None:
     try:
         entry.file.encode()
@@ -93,10 +99,13 @@ def _record(action: Action, read: _Read, report: ImportReport) -> None:
     given |= {"extra": dict(entry.extra)}
     labels: dict[str, Any] = {name: value for name, value in given.items() if value}
     is_new = not queries.photos(record, "digest = ?", read.photo.digest)
+    emptied = _has_had_animals(record, read.photo)
     photo_id = edits.add_photo(action, read.photo)
     report.photos += is_new
     if present := queries.animals(record, "photo_id = ?", photo_id):
         _complete(action, present, entry, labels, report)
+    elif emptied:
+        report.already_there += 1
     elif not read.animals:
         if labels:
             action.update("photos", photo_id, waiting_labels=json.dumps(labels))
@@ -124,8 +133,13 @@ def _complete(
         report.failures.append(BadFile(entry.file, cause))
         return
     animal = (same or present)[0]
-    edits.set_labels(action, animal.id, {name: value for name, value in labels.items() if not getattr(animal, name)})
-    if entry.individual and not same and len(present) > 1:
+    # A label that was cleared, and "can't tell", are decisions too.
+    sql = "SELECT field FROM changes WHERE table_name = 'animals' AND row_id = ?"
+    decided = {field.removesuffix("_id") for (field,) in action.record.rows(sql, animal.id)}
+    decided |= {"individual"} if animal.unsure else set()
+    blanks = {name: value for name, value in labels.items() if not getattr(animal, name) and name not in decided}
+    edits.set_labels(action, animal.id, blanks)
+    if "individual" in blanks and len(present) > 1:
         action.update("animals", animal.id, flag=SEVERAL_ANIMALS)
         report.flagged.append(entry.file)
     report.already_there += 1

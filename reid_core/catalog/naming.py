@@ -2,7 +2,7 @@
 
 from reid_core.catalog import queries
 from reid_core.catalog.record import Action
-from reid_core.errors import ResightError
+from reid_core.errors import Conflict, ResightError
 from reid_core.names import name_key, tidy_name
 
 
@@ -10,11 +10,9 @@ def individual_for(action: Action, name: str) -> int:
     """The individual with this present or former name, made if there is none."""
     if known := queries.known_individual(action.record, name):
         return known
-    if unused := action.record.value(
-        "SELECT id FROM individuals WHERE key = ? AND now IS NULL AND NOT deleted", name_key(name)
-    ):
-        action.update("individuals", unused, name=tidy_name(name))
-        return int(unused)
+    sql = "SELECT id FROM individuals WHERE key = ? AND now IS NULL AND NOT deleted"
+    if without_photos := action.record.value(sql, name_key(name)):
+        return int(without_photos)
     _free(action, name)
     return action.insert("individuals", name=tidy_name(name), key=name_key(name))
 
@@ -27,12 +25,23 @@ def existing(action: Action, name: str) -> int:
     )
 
 
+def current(action: Action, name: str) -> int:
+    """For changing an individual itself. Its name may have been merged into another since the person saw it."""
+    individual_id = existing(action, name)
+    present, key = action.record.rows("SELECT name, key FROM individuals WHERE id = ?", individual_id)[0]
+    if key != name_key(name):
+        raise Conflict(f"{tidy_name(name)} has been renamed or merged, and is now {present}. Nothing was changed.")
+    return individual_id
+
+
 def require(action: Action, name: str, new: bool) -> None:
     """So that a mistyped name makes no individual, and a new one joins no other."""
     if not new:
         existing(action, name)
     elif queries.known_individual(action.record, name):
         raise ResightError(f"The name {tidy_name(name)} is taken. Choose another, or pick that individual.")
+    else:
+        _free(action, name)  # a new individual owes nothing to a deleted namesake
 
 
 def rename(action: Action, individual_id: int, name: str) -> None:

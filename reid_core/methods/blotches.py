@@ -73,7 +73,7 @@ class Blotches(VectorMethod[Vector, NothingToFit]):
 def _disc(chip: Chip) -> np.ndarray:
     """Rings x spokes points, as fractions of the chip, on the ellipse that has the mask's second moments."""
     mask = resize_mask(chip.mask, size := fitted(size_of(chip.mask), 160))
-    pixels = np.argwhere(mask if mask.sum() > 2 else ~mask)[:, ::-1] + 0.5
+    pixels = np.argwhere(mask if mask.sum() > 2 else np.ones((2, 2)))[:, ::-1] + 0.5
     variances, axes = np.linalg.eigh(np.cov(pixels.T))
     radii, angles = 2.1 * np.sqrt((np.arange(RINGS) + 0.5) / RINGS), np.arange(SPOKES) * 2 * np.pi / SPOKES
     circle = radii[:, None, None] * np.c_[np.cos(angles), np.sin(angles)]

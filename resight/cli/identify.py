@@ -97,8 +97,6 @@ def _as_text(summary: dict[str, Any]) -> Iterator[str]:
     for number, animal in enumerate(summary["animals"], 1):
         x, y, width, height = animal["box"]
         yield f"  Animal {number}: {width} × {height} pixels at ({x}, {y})"
-        if animal["side"]:
-            yield f"    Looks like the {animal['side']} side"
         if animal["p_new"] is not None:
             yield f"    Chance of being new: {animal['p_new']:.0%}"
         widest = max((len(candidate["individual"]) for candidate in animal["candidates"]), default=0)

@@ -101,3 +101,38 @@ def test_what_is_deleted_is_never_returned(herd_catalog):
     herd_catalog.correct().delete_photo(second.photo_id)
     assert sorted(ranked(herd_catalog, 0)) == sorted([C, D])
     assert (herd_catalog.counts().photos, herd_catalog.counts().animals) == (7, 6)
+
+
+def test_a_stale_name_does_not_reach_the_individual_that_it_was_merged_into(herd_catalog):
+    herd_catalog.correct().merge(A, B)
+    with pytest.raises(Conflict, match=f"is now {B}"):
+        herd_catalog.correct().delete_individual(A)
+    assert names(herd_catalog)[:4] == [B] * 4
+
+
+def test_importing_again_overrules_no_decision(herd_catalog, herd_folder):
+    first, second = herd_catalog.animals()[:2]
+    herd_catalog.correct().set_labels(first, individual=None)
+    herd_catalog.correct().delete_animal(second)
+    before = herd_catalog.animals()
+    assert herd_catalog.import_photos(herd_folder, crops=True).already_there == 8
+    assert herd_catalog.animals() == before
+
+
+def test_a_reused_name_is_another_individual(herd_catalog):
+    fix = herd_catalog.correct()
+    fix.set_sex(A, "male")
+    fix.delete_individual(A)
+    fix.split(herd_catalog.animals(B)[:1], A)
+    assert herd_catalog.animals(A)[0].sex is None
+    with pytest.raises(Conflict, match="given to another individual"):
+        undo(herd_catalog, 1)
+    undo(herd_catalog)
+    undo(herd_catalog, 2)
+    assert [(each.individual, each.sex) for each in herd_catalog.animals()[:3]] == [(A, "male"), (A, "male"), (B, None)]
+
+
+def test_a_speck_of_a_mask_does_no_harm(herd_catalog):
+    speck = Region(Box(300, 200, 1, 1), np.ones((1, 1), bool), Origin.PERSON)
+    herd_catalog.correct().set_mask(herd_catalog.animals()[0], speck)
+    assert (ranked(herd_catalog, 2)[0], herd_catalog.check()) == (C, [])

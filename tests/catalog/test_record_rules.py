@@ -129,3 +129,10 @@ def test_animals_past_those_held_in_memory_are_found_too(herd_catalog, monkeypat
         found = herd_catalog.identify(drawn(individual, 6), crops=True, method="patches").animals[0]
         assert found.candidates[0].individual == name
         assert len(herd_catalog.evidence(found, found.candidates[0]).pairs) > 20
+
+
+def test_two_people_with_different_masks_do_not_record_one_animal_twice(herd_catalog):
+    mine, theirs = (herd_catalog.identify(drawn(0, 5), crops) for crops in (True, False))
+    herd_catalog.decide(theirs, 0, NAMES[0], "first")
+    with pytest.raises(Conflict, match="first changed"):
+        herd_catalog.decide(mine, 0, NAMES[1], "second")

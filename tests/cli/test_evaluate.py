@@ -19,6 +19,10 @@ def test_a_catalog_says_how_it_was_validated(resight, herd_catalog):
     ran = resight("evaluate", "--catalog", herd_catalog.folder, "--method", "embedding")
     lines = dict(line.split(maxsplit=1) for line in ran.out.splitlines())
     assert ran.status == 0
-    assert (lines["Method"], lines["Individuals"], lines["Top-5"]) == ("embedding", "4", "100.0%")
+    assert (lines["Method"], lines["Individuals"], lines["Top-5"]) == (
+        "embedding",
+        "4",
+        "100.0% (95% interval 100.0 to 100.0)",
+    )
     assert lines["Validation"].startswith("held out")
     assert {"Top-1", "Top-10", "mAP", "CMC"} <= set(lines)

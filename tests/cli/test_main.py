@@ -20,7 +20,7 @@ def python(*arguments, **options):
 def test_each_command_has_help(resight, command):
     ran = resight(command, "--help")
     assert ran.status == 0
-    assert "--catalog DIR" in ran.out
+    assert f"usage: resight {command} [-h] " in ran.out
 
 
 def test_help_loads_no_heavy_library():

@@ -9,7 +9,7 @@ from resight.workbench import session
 from resight.workbench.parts.correcting import show_refusal
 from resight.workbench.parts.messages import announce, plain
 from resight.workbench.parts.stepping import move_on
-from resight.workbench.state.naming import free_name
+from resight.workbench.state.naming import suggested_name
 
 SIDES = ["left", "right"]
 
@@ -30,7 +30,7 @@ def ask_decision(found: FoundAnimal, number: int, candidate: Candidate | None, k
         st.button(label, type="primary", icon=":material/check:", width="stretch", on_click=_decide, args=arguments)
     new = st.popover("New individual", icon=":material/add:", width="stretch", key=f"new-{key}")
     with new.form(f"new-form-{key}", border=False):
-        st.text_input("Name", free_name(names), key=f"new-name-{key}")
+        st.text_input("Name", suggested_name(session.catalog()), key=f"new-name-{key}")
         st.form_submit_button("Add to the catalog", type="primary", on_click=_decide_typed, args=(number, key, True))
     known = st.popover(
         "Another known one", icon=":material/list:", width="stretch", disabled=not names, key=f"known-{key}"

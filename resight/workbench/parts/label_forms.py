@@ -10,7 +10,7 @@ from reid_core.errors import ResightError
 from resight.workbench import session
 from resight.workbench.parts.correcting import attempt
 from resight.workbench.parts.messages import counted, plain
-from resight.workbench.state.naming import free_name
+from resight.workbench.state.naming import suggested_name
 
 SEXES = ["female", "male"]
 TYPED = {"species": "Species", "date": "Date (year-month-day)", "place": "Place", "encounter": "Encounter"}
@@ -66,7 +66,9 @@ def edit_individual(individual: Individual, names: Sequence[str], ticked: Sequen
         )
         form(
             "Sex",
-            partial(st.selectbox, "Sex", [*SEXES, "unknown"]),
+            partial(
+                st.selectbox, "Sex", [*SEXES, "unknown"], SEXES.index(individual.sex) if individual.sex in SEXES else 2
+            ),
             lambda sex: fix.set_sex(name, sex if sex in SEXES else None),
         )
         form(
@@ -78,7 +80,7 @@ def edit_individual(individual: Individual, names: Sequence[str], ticked: Sequen
         form("Move", partial(st.selectbox, "To", others, None), partial(fix.move, ticked), f"Moves {photos}.")
         form(
             "Split",
-            partial(st.text_input, "New individual", free_name(names)),
+            partial(st.text_input, "New individual", suggested_name(session.catalog())),
             partial(fix.split, ticked),
             f"It gets {photos}.",
         )

@@ -4,7 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from reid_core.catalog.api import Catalog
 from reid_core.names import name_key
+
+
+def suggested_name(catalog: Catalog) -> str:
+    return free_name([name for each in catalog.individuals() for name in (each.name, *each.former_names)])
 
 
 def free_name(taken: Sequence[str]) -> str:

@@ -46,6 +46,7 @@ def identifying(catalog: Catalog, photo: Photo, where: Where) -> Task[Identifica
 
     def identify(progress: Progress) -> Identification:
         if recorded := queries.animals(catalog.record, "digest = ?", photo.digest):
+            catalog.store.originals.keep(photo)  # in case its copy was lost
             return Identification(photo, [catalog.review(animal) for animal in recorded])
         chips = finding(photo, where, model).result(progress)
         progress(stage, 0, 1)
