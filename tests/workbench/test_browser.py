@@ -63,7 +63,15 @@ def zebra(individual, shot):
 
 
 def settle(page):
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    """Idle for half a second on end: just after a click, the run that it asks for has not begun yet."""
+    page.evaluate("window.idleSince = null")
+    page.wait_for_function(
+        """() => {
+            const idle = document.querySelector("[data-testid=stApp]")?.dataset.testScriptState === "notRunning";
+            window.idleSince = idle ? (window.idleSince ?? performance.now()) : null;
+            return idle && performance.now() - window.idleSince > 500;
+        }"""
+    )
 
 
 def see(page, text):

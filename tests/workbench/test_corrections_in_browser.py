@@ -53,6 +53,7 @@ def test_labels_conflicts_and_history(page, catalog):
     open_form(page, "Edit", "Place").fill("North dam")
     save(page)
     expect(page.get_by_text("Someone else changed")).to_have_count(0)
+    settle(page)
     assert (catalog.animals()[0].species, catalog.animals()[0].place) == ("zebra", "North dam")
 
     page.get_by_text(f"{NAMES[0]}-2.jpg").click()

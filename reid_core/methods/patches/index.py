@@ -11,7 +11,7 @@ from reid_core.arrays import Floats
 from reid_core.methods.base import unit
 
 CODE_LENGTH = 200  # of a unit vector as bytes
-PROBES = 4
+PROBES = 3
 NEIGHBOURS = 6  # photos kept for each patch
 LARGEST_SEGMENT = 1000  # animals sorted at once, which bounds the memory that it takes
 LONGEST_TAIL = 60_000  # patches
