@@ -15,4 +15,4 @@ def start_up() -> None:
     net_util.get_external_ip = net_util.get_internal_ip = cache(lambda: None)
     # Otherwise a first visit to /catalog runs that script alone, without app.py.
     PagesManager.uses_pages_directory = False
-    Task("Loading the models", warm_up)
+    Task("Loading the models", warm_up, daemon=False)  # Python aborts if it ends with a thread inside torch

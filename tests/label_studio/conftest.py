@@ -68,7 +68,9 @@ def connect(real_server, studio_home, owner, annotators):
     def connected(catalog):
         connections.append(connection := Connection(catalog, studio_home))
         connection.connect_managed()
-        return RealStudio(connection, real_server.start(), owner, annotators)
+        url = real_server.start()  # an earlier test may have restarted it, so the annotators log in afresh
+        sessions = {email: post_form(url, "/user/login/", email=email, password=PASSWORD) for email in annotators}
+        return RealStudio(connection, url, owner, sessions)
 
     yield connected
     for connection in connections:

@@ -19,11 +19,11 @@ logger = logging.getLogger(__name__)
 
 
 class Task(Generic[Result]):
-    def __init__(self, stage: str, work: Callable[[Progress], Result]) -> None:
+    def __init__(self, stage: str, work: Callable[[Progress], Result], daemon: bool = True) -> None:
         self.progress = stage, 0, 1
         self.started = time.monotonic()
         self._outcome: Future[Result] = Future()
-        threading.Thread(target=self._run, args=(work,), daemon=True).start()
+        threading.Thread(target=self._run, args=(work,), daemon=daemon).start()
 
     @property
     def running(self) -> bool:
