@@ -13,9 +13,9 @@ import numpy as np
 from annotations.formats.bare_photo import bare_photo
 from reid_core.catalog import edits, queries
 from reid_core.catalog.api import Catalog
-from reid_core.catalog.files import write_whole
 from reid_core.catalog.masks import mask_key
 from reid_core.errors import Conflict, ResightError
+from reid_core.files import write_whole
 from reid_core.geometry import Box, Origin, Region
 from reid_core.media.photo import Photo, open_photo
 from reid_core.names import tidy_name

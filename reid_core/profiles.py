@@ -1,9 +1,10 @@
 """A profile says which pattern suits a kind of animal, and how far to trust each method until a catalog shows more."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reid_core.errors import ResightError
 from reid_core.models.hub import EMBEDDER
+from reid_core.models.trained import TrainedModel
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,7 @@ class Profile:
     pattern_trust: float = 1.0  # scales the default weight of methods that read the coat
 
 
+SAM = "sam"
 PROFILES = {
     "general": Profile("ridges", "Any animal. Picks its pattern once it has resightings to learn from."),
     "stripes": Profile("stripes", "Bold stripes: zebra, tiger."),
@@ -31,6 +33,8 @@ class Settings:
     profile: str = "general"
     model: str = EMBEDDER  # a Hugging Face name or a folder
     chosen_pattern: str | None = None  # set by a fit, never by a person
+    segmenter: str = SAM  # or `mask-rcnn`, or a file of Mask R-CNN weights
+    trained: tuple[TrainedModel, ...] = ()  # those in use, by name
 
     def __post_init__(self) -> None:
         if self.profile not in PROFILES:
@@ -39,3 +43,17 @@ class Settings:
     @property
     def pattern(self) -> str:
         return self.chosen_pattern or PROFILES[self.profile].pattern
+
+    def has_model(self, name: str) -> bool:
+        return self.model_called(name) is not None
+
+    def model_called(self, name: str) -> TrainedModel | None:
+        return next((model for model in self.trained if model.name == name), None)
+
+    def with_model(self, name: str, model: TrainedModel | None) -> "Settings":
+        models = [each for each in self.trained if each.name != name] + ([model] if model else [])
+        return replace(self, trained=tuple(sorted(models, key=lambda each: each.name)))
+
+    def seen(self) -> frozenset[str]:
+        """Digests of the photos whose names any model in use has learned."""
+        return frozenset().union(*(model.seen() for model in self.trained))

@@ -11,9 +11,9 @@ from pathlib import Path
 from urllib.request import Request, urlopen
 
 from reid_core.catalog.api import Catalog
-from reid_core.catalog.files import write_whole
 from reid_core.catalog.importing import ImportReport
 from reid_core.errors import ResightError
+from reid_core.files import write_whole
 from reid_core.media.photo import read_photo
 from reid_core.progress import Progress, silent
 from reid_core.sources import Entry

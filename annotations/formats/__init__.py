@@ -5,7 +5,7 @@ from typing import Protocol
 
 from annotations.formats.csv_sheet import export_csv
 from reid_core import Catalog, ResightError
-from reid_core.catalog.files import write_whole
+from reid_core.files import write_whole
 
 
 class Exporter(Protocol):

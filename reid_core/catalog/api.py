@@ -23,7 +23,7 @@ from reid_core.learning.evaluation import Evaluation, cross_validate
 from reid_core.matching.evidence import Evidence
 from reid_core.matching.matcher import Fit
 from reid_core.media.photo import Photo, read_photo
-from reid_core.methods import FUSION, methods_named
+from reid_core.methods import FUSION, require_method
 from reid_core.models.hub import model_folder
 from reid_core.parallel import in_parallel
 from reid_core.profiles import Settings
@@ -213,7 +213,7 @@ class Catalog:
         )
 
     def evaluate(self, method: str = FUSION, progress: Progress = silent) -> Evaluation:
-        methods_named(method)
+        require_method(method, self.settings)
         examples = upkeep.examples_of(self.store, self.animals(), self.settings, progress)
         animals = list(examples)
         return cross_validate(
@@ -235,6 +235,6 @@ class Catalog:
         self._searcher.renew(progress)
 
     def _prepare(self, crops: bool, method: str, progress: Progress) -> None:
-        methods_named(method)
+        require_method(method, self.settings)
         fetch_models(self.settings.model, crops, progress)
         self._searcher.current(progress)

@@ -1,27 +1,9 @@
 """The original photos, kept by content hash and never changed."""
 
-import os
-import uuid
 from pathlib import Path
 
-from reid_core.errors import ResightError
+from reid_core.files import write_whole
 from reid_core.media.photo import Photo, read_photo
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """The file appears complete or not at all."""
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with partial.open("wb") as stream:
-            stream.write(data)
-            stream.flush()
-            os.fsync(stream.fileno())
-        partial.replace(path)
-    except OSError as error:
-        if partial.exists():
-            partial.unlink()
-        raise ResightError(f"{path} could not be written: {error.strerror}.") from error
 
 
 class Originals:

@@ -4,15 +4,15 @@ import hashlib
 import json
 import uuid
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, fields
 from pathlib import Path
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from reid_core.catalog.files import write_whole
 from reid_core.catalog.queries import Animal
+from reid_core.files import write_whole
 from reid_core.matching.calibration import Calibration
 from reid_core.matching.matcher import Fit
 from reid_core.methods import METHODS
@@ -87,7 +87,12 @@ class Fits:
 
 
 def _made_for(settings: Settings) -> str:
-    return json.dumps([asdict(settings), {name: method.version for name, method in METHODS.items()}])
+    return json.dumps(
+        [
+            {"profile": settings.profile, "model": settings.model, "chosen_pattern": None},
+            {name: method.version for name, method in METHODS.items()},
+        ]
+    )
 
 
 def _labels(named: Sequence[Animal]) -> np.ndarray:

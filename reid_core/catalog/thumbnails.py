@@ -1,8 +1,8 @@
 """Small pictures of animals, made on first use. They carry no metadata, and the folder may be deleted at any time."""
 
-from reid_core.catalog.files import write_whole
 from reid_core.catalog.queries import Animal
 from reid_core.catalog.store import Store
+from reid_core.files import write_whole
 from reid_core.media.encode import to_jpeg
 from reid_core.segmentation.chip import Frame
 

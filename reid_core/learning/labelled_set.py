@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from reid_core.errors import BadFile, ResightError
 from reid_core.learning.evaluation import Evaluation, Result, cross_validate, score_queries
 from reid_core.learning.splits import Example
-from reid_core.methods import describe, methods_named
+from reid_core.methods import describe, require_method
 from reid_core.names import name_key
 from reid_core.parallel import in_parallel
 from reid_core.profiles import Settings
@@ -19,7 +19,7 @@ def evaluate_entries(
     entries: Sequence[Entry], settings: Settings, crops: bool, method: str, progress: Progress = silent
 ) -> tuple[Evaluation, list[BadFile]]:
     """The result, and the files that could not be read. A query that is unreadable or shows no animal is a miss."""
-    methods_named(method)
+    require_method(method, settings)
     named = [entry for entry in entries if entry.individual and entry.role in (None, "gallery", "query")]
     keys = [name_key(entry.individual or "") for entry in named]
     numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}

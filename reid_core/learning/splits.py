@@ -24,6 +24,7 @@ class Example:
     individual: int
     encounter: str | None = None
     id: int | None = None  # in the record, if it is there
+    photo: str = ""  # its digest
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,23 +40,34 @@ def individuals_of(examples: Sequence[Example]) -> NDArray[np.int64]:
     return np.array([example.individual for example in examples], np.int64)
 
 
-def split(examples: Sequence[Example]) -> Split:
+def groups_of(examples: Sequence[Example]) -> NDArray[np.int64]:
+    """Those that are held out together share a number. One individual's groups have consecutive numbers."""
     by_individual = defaultdict(list)
     for number, example in enumerate(examples):
         by_individual[example.individual].append(number)
-    folds, dealt = np.full(len(examples), -1), 0
+    groups = np.full(len(examples), -1)
     for numbers in by_individual.values():
-        groups = _groups([examples[number] for number in numbers])
-        if groups.max() > 0:  # dealt in turn, so that no fold takes all of an individual
-            folds[numbers] = (dealt + groups) % FOLDS
-            dealt += groups.max() + 1
-    once = sum(folds[numbers[0]] < 0 for numbers in by_individual.values())
-    labelled = {example.encounter is not None for example, fold in zip(examples, folds, strict=True) if fold >= 0}
+        groups[numbers] = groups.max() + 1 + _groups([examples[number] for number in numbers])
+    return groups
+
+
+def scheme_of(held: Sequence[Example]) -> str:
+    labelled = {example.encounter is not None for example in held}
     schemes = {True: "whole encounters", False: "single photos without their near-duplicates"}
+    return " and ".join(scheme for has, scheme in schemes.items() if has in labelled)
+
+
+def split(examples: Sequence[Example]) -> Split:
+    groups, individuals = groups_of(examples), individuals_of(examples)
+    owners, counts = np.unique(individuals[np.unique(groups, return_index=True)[1]], return_counts=True)
+    resighted = np.isin(individuals, owners[counts > 1])
+    folds = np.full(len(examples), -1)
+    # Dealt in turn, so that no fold takes all of an individual.
+    folds[resighted] = np.unique(groups[resighted], return_inverse=True)[1] % FOLDS
     return Split(
         folds,
-        " and ".join(scheme for has, scheme in schemes.items() if has in labelled),
-        float(np.clip(once / max(1, once + dealt), 0.1, 0.5)),
+        scheme_of([example for example, held in zip(examples, resighted, strict=True) if held]),
+        float(np.clip((counts == 1).sum() / max(1, counts.sum()), 0.1, 0.5)),
     )
 
 

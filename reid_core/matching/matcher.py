@@ -9,7 +9,7 @@ import numpy as np
 
 from reid_core.arrays import Floats
 from reid_core.matching.calibration import Calibration
-from reid_core.methods import FUSION, METHODS, Description, methods_named
+from reid_core.methods import FUSION, METHODS, Description, methods_in, trained_methods
 from reid_core.methods.base import Method, Scores, View
 from reid_core.profiles import PROFILES, Settings
 
@@ -35,7 +35,7 @@ def default_weights(settings: Settings) -> Weights:
     trust = PROFILES[settings.profile].pattern_trust
     return {
         name: np.array(method.default_weights, np.float32) * (trust if method.reads_pattern else 1 / trust**0.5)
-        for name, method in METHODS.items()
+        for name, method in methods_in(settings).items()
     }
 
 
@@ -58,8 +58,14 @@ class Matcher:
         grown = {name: method.enrolled([each[name] for each in animals]) for name, method in self.methods.items()}
         return replace(self, methods=grown)
 
+    def consulted(self, method: str) -> list[str]:
+        """A trained method that has no weight in the fusion is not run for it."""
+        if method != FUSION:
+            return [method]
+        return [name for name in self.methods if name not in trained_methods() or self.fit.weights[name].any()]
+
     def search(self, query: Description, view: View, method: str = FUSION) -> "Ranking":
-        chosen = {name: self.methods[name] for name in methods_named(method)}
+        chosen = {name: self.methods[name] for name in self.consulted(method)}
         scores = {name: each.retrieve(query[name], view) for name, each in chosen.items()}
         first = Ranking(chosen, self.fit.weights, view, scores, self.fit.calibration)
         return first.rescored() if method == FUSION else first.alone(method)

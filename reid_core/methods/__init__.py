@@ -1,6 +1,6 @@
 """The ways of comparing two animals. A new one needs its file and a line in this table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 from reid_core.errors import ResightError
@@ -8,6 +8,7 @@ from reid_core.methods.base import Method
 from reid_core.methods.blotches import Blotches
 from reid_core.methods.embedding import Embedding
 from reid_core.methods.patches.method import Patches
+from reid_core.methods.trained import TrainedMethod
 from reid_core.profiles import Settings
 from reid_core.segmentation.chip import Chip
 
@@ -21,13 +22,21 @@ FUSION = "fusion"
 Description: TypeAlias = dict[str, Any]  # each method's features of one animal, by the method's name
 
 
-def describe(chip: Chip, settings: Settings) -> Description:
-    return {name: method(settings).describe(chip) for name, method in METHODS.items()}
+def trained_methods() -> dict[str, type[TrainedMethod]]:
+    return {name: method for name, method in METHODS.items() if issubclass(method, TrainedMethod)}
 
 
-def methods_named(choice: str) -> Sequence[str]:
-    if choice == FUSION:
-        return list(METHODS)
-    if choice not in METHODS:
+def methods_in(settings: Settings) -> dict[str, type[Method]]:
+    """Those that a catalog with these settings can use."""
+    return {name: method for name, method in METHODS.items() if method.why_not(settings) is None}
+
+
+def describe(chip: Chip, settings: Settings, names: Iterable[str] | None = None) -> Description:
+    return {name: METHODS[name](settings).describe(chip) for name in (methods_in(settings) if names is None else names)}
+
+
+def require_method(choice: str, settings: Settings) -> None:
+    if choice not in (FUSION, *METHODS):
         raise ResightError(f"There is no method {choice!r}. Choose one of: {', '.join([FUSION, *METHODS])}.")
-    return [choice]
+    if choice != FUSION and (reason := METHODS[choice].why_not(settings)):
+        raise ResightError(reason)

@@ -27,6 +27,11 @@ class Vector:
 
 
 @dataclass(frozen=True, eq=False)
+class NothingToFit:
+    pass
+
+
+@dataclass(frozen=True, eq=False)
 class View:
     """The gallery as one search sees it: for each row, whose it is now and whether it may be returned."""
 
@@ -72,6 +77,11 @@ class Method(ABC, Generic[Features, State, Entry]):
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+
+    @classmethod
+    def why_not(cls, settings: Settings) -> str | None:
+        """Why a catalog with these settings cannot use it, if it cannot."""
+        return None
 
     @abstractmethod
     def describe(self, chip: Chip) -> Features: ...

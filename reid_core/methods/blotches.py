@@ -1,7 +1,6 @@
 """Where the body is light and where dark, compared at every rotation. For coats of a few large patches."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -9,16 +8,11 @@ from numpy.typing import NDArray
 
 from reid_core.arrays import Floats
 from reid_core.geometry import fitted, resize, resize_mask, size_of
-from reid_core.methods.base import Explanation, Scores, Vector, VectorMethod, View, stretched
+from reid_core.methods.base import Explanation, NothingToFit, Scores, Vector, VectorMethod, View, stretched
 from reid_core.segmentation.chip import Chip
 
 RINGS, SPOKES = 8, 48  # rings of equal area
 BLUR = 0.04  # of the root of the body's area
-
-
-@dataclass(frozen=True, eq=False)
-class NothingToFit:
-    pass
 
 
 class Blotches(VectorMethod[Vector, NothingToFit]):

@@ -54,9 +54,14 @@ def load_network(kind: str, name: str, configure: Callable[[Any], None] = lambda
         raise ResightError(f"The model {name} could not be loaded from {folder}: {error}") from error
 
 
+def use_all_threads() -> None:
+    """Or, beside other workers, this one's share."""
+    torch.set_num_threads(max(1, _ALL_THREADS // WORKERS) if is_worker() else _ALL_THREADS)
+
+
 @contextmanager
 def inference() -> Iterator[None]:
-    torch.set_num_threads(max(1, _ALL_THREADS // WORKERS) if is_worker() else _ALL_THREADS)
+    use_all_threads()
     with torch.inference_mode():
         if DEVICE.type == "cpu":
             yield

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from reid_core import BadFile, Catalog
 from reid_core.arrays import Rgb
-from reid_core.catalog.files import write_whole
 from reid_core.catalog.identification import FoundAnimal, Identification
+from reid_core.files import write_whole
 from reid_core.geometry import Box
 from reid_core.matching.drawing import pattern_picture
 from reid_core.media.encode import to_png

@@ -7,8 +7,8 @@ from pathlib import Path
 from weakref import WeakValueDictionary
 
 from reid_core.catalog.api import Catalog
-from reid_core.catalog.files import write_whole
 from reid_core.errors import ResightError
+from reid_core.files import write_whole
 from resight.workbench.state.preferences import home
 
 _FILE = "published-in-demo.txt"  # not in the catalog's folder, so that a copy of that is not published too

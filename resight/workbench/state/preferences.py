@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from reid_core.catalog.files import write_whole
+from reid_core.files import write_whole
 
 _FILE = "preferences.json"
 _lock = threading.Lock()

@@ -1,0 +1,1 @@
+"""Trains a method's network on named animals."""

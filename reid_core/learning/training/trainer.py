@@ -1,0 +1,102 @@
+"""From named animals to a trained network, and its score beside that of the one in use."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import torch
+
+from reid_core.errors import ResightError
+from reid_core.learning import metrics
+from reid_core.learning.splits import Example, individuals_of
+from reid_core.learning.training.loop import run_steps
+from reid_core.learning.training.validation import WARPS, hold_out, outcomes_of
+from reid_core.learning.training.watching import Run
+from reid_core.learning.warps import warped
+from reid_core.methods.trained import Course, Recipe, TrainedMethod
+from reid_core.models.networks import Network
+from reid_core.models.trained import TrainedModel
+from reid_core.parallel import in_parallel
+from reid_core.profiles import Settings
+from reid_core.segmentation.chip import Chip
+
+FEWEST_INDIVIDUALS, FEWEST_ANIMALS = 4, 12
+PREPARING_SHARE = 0.4  # of the time
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    network: Network
+    seen: frozenset[str]  # digests of the photos that it learned from
+    validation: str  # what was held out, in words
+    score: float  # mAP on that, in percent
+    untrained_score: float
+    former_score: float | None  # of the model in use, on the same animals
+
+
+def require_enough(animals: int, individuals: int) -> None:
+    if animals < FEWEST_ANIMALS or individuals < FEWEST_INDIVIDUALS:
+        raise ResightError(
+            f"Training needs at least {FEWEST_ANIMALS} named animals of at least {FEWEST_INDIVIDUALS} individuals. "
+            f"There are {animals} of {individuals}."
+        )
+
+
+def untrained(method: type[TrainedMethod], recipe: Recipe, settings: Settings, seed: int) -> Network:
+    torch.manual_seed(seed)
+    return method.build(replace(recipe, pattern=recipe.pattern or settings.pattern))
+
+
+def holding(settings: Settings, name: str, network: Network) -> Settings:
+    """With a network that has no file."""
+    return settings.with_model(name, TrainedModel(name, f"in-memory-{id(network)}", lambda: network))
+
+
+def train(
+    method: type[TrainedMethod],
+    recipe: Recipe,
+    examples: Sequence[Example],
+    chip_of: Callable[[int], Chip],
+    settings: Settings,
+    run: Run,
+) -> Trained:
+    """`chip_of` gives an example's chip by its number."""
+    individuals = individuals_of(examples)
+    require_enough(len(examples), len(set(individuals)))
+    parts = hold_out(examples, settings.seen())
+    chips = list(
+        in_parallel(
+            lambda at: method.for_course(chip_of(at), settings), range(len(examples)), "Reading photos", run.progress
+        )
+    )
+    gallery = [(chips[at], int(individuals[at])) for at in parts.gallery.tolist()]
+    queries = [
+        (warped(chips[at], at, settings.model) if parts.scheme == WARPS else chips[at], int(individuals[at]))
+        for at in parts.asked.tolist()
+    ]
+
+    def score(using: Settings) -> float:
+        return metrics.mean_average_precision(outcomes_of(method(using), gallery, queries, run.progress))
+
+    former = score(settings) if settings.has_model(method.name) else None
+    network = untrained(method, recipe, settings, run.seed)
+    course = Course(
+        [chips[at] for at in parts.training.tolist()],
+        np.unique(individuals[parts.training], return_inverse=True)[1],
+        replace(settings, trained=()),
+        run.seed,
+        run.progress,
+        lambda: run.seconds > PREPARING_SHARE * run.budget,
+    )
+    learned = [examples[at] for at in parts.training.tolist()]
+    facts = (method.version, network.recipe, run.seed, [(each.id, each.photo, each.individual) for each in learned])
+    run_steps(
+        method.lesson(network, course),
+        recipe,
+        lambda: score(holding(settings, method.name, network)),
+        run,
+        hashlib.sha256(repr(facts).encode()).hexdigest(),
+    )
+    (_, first), *_, (_, last) = run.curves.validation
+    return Trained(network.eval(), frozenset(each.photo for each in learned), parts.scheme, last, first, former)

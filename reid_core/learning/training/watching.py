@@ -1,0 +1,37 @@
+"""What a person sees of a run, and how they limit it."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from reid_core.progress import Progress, silent
+
+
+@dataclass
+class Curves:
+    """Each point is the share of the run that was done, and a value."""
+
+    loss: list[tuple[float, float]] = field(default_factory=list)
+    validation: list[tuple[float, float]] = field(default_factory=list)  # mAP, in percent
+    seconds: float = 0.0  # spent so far, over all attempts
+    seconds_left: float | None = None
+
+
+@dataclass(eq=False)
+class Run:
+    seed: int = 0
+    minutes: float | None = None
+    checkpoint: Path | None = None  # resumed from, if it is of the same run
+    progress: Progress = silent  # may raise, to cancel
+    report: Callable[[Curves], None] = lambda curves: None
+    curves: Curves = field(default_factory=Curves)
+    started: float = field(default_factory=time.monotonic)
+
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self.started
+
+    @property
+    def budget(self) -> float:
+        return 60 * self.minutes if self.minutes else float("inf")
