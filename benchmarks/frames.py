@@ -25,7 +25,7 @@ BENCHES = {"images/000000000328.jpg", "images/000000000510.jpg"}
 
 @cache
 def regions(folder: str, file: str) -> list[Region]:
-    return [chip.region for chip in find_animals(Frame(read_photo(PHOTOS / folder / file)), Settings().model, False)]
+    return [chip.region for chip in find_animals(Frame(read_photo(PHOTOS / folder / file)), Settings(), False)]
 
 
 def boxes_found() -> list[bool]:

@@ -33,7 +33,7 @@ TARGETS = {"time_ratio": 3, "peak_gb": 4, "top1_lost_to_indexes": 2}
 
 
 def described(entry: Entry, mirrored: bool = False) -> Description:
-    chip = find_animals(Frame(entry.load()), SETTINGS.model, crops=True)[0]
+    chip = find_animals(Frame(entry.load()), SETTINGS, crops=True)[0]
     if mirrored:
         chip = make_chip(chip.region, chip.view, chip.rgb[:, ::-1].copy(), chip.mask[:, ::-1].copy(), SETTINGS.model)
     return describe(chip, SETTINGS)

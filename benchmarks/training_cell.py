@@ -43,7 +43,7 @@ def animals_of(name: str, settings: Settings) -> dict[str, list[tuple[Chip, Exam
 
     def cut(row: dict[str, str]) -> tuple[Any, ...]:
         photo = read_photo(PHOTOS / name / row["file"], row["file"])
-        chip = find_animals(Frame(photo), settings.model, True)[0]
+        chip = find_animals(Frame(photo), settings, True)[0]
         example = Example(describe(chip, settings, ["patches"]), numbers[row["individual"]], row["encounter"] or None)
         return chip.region, chip.view, chip.rgb, chip.mask, replace(example, photo=photo.digest)
 

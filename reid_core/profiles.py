@@ -14,7 +14,7 @@ class Profile:
     pattern_trust: float = 1.0  # scales the default weight of methods that read the coat
 
 
-SAM = "sam"
+SAM, MASK_RCNN = "sam", "mask-rcnn"
 PROFILES = {
     "general": Profile("ridges", "Any animal. Picks its pattern once it has resightings to learn from."),
     "stripes": Profile("stripes", "Bold stripes: zebra, tiger."),
@@ -43,6 +43,9 @@ class Settings:
     @property
     def pattern(self) -> str:
         return self.chosen_pattern or PROFILES[self.profile].pattern
+
+    def in_words(self) -> str:
+        return f"the profile {self.profile}, the model {self.model} and the segmenter {self.segmenter}"
 
     def has_model(self, name: str) -> bool:
         return self.model_called(name) is not None

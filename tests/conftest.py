@@ -2,8 +2,6 @@
 
 import os
 import shutil
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -87,12 +85,18 @@ def _imported_herd(tmp_path_factory, herd_folder):
 
 
 @pytest.fixture
-def herd_catalog(_imported_herd, tmp_path):
-    """A catalog of `herd_folder` for this test alone."""
+def copy_of(tmp_path):
+    from annotations.formats.catalog_zip import copy_catalog
     from reid_core import Catalog
 
-    record, folder = _imported_herd.record.path, tmp_path / "herd-catalog"
-    shutil.copytree(_imported_herd.folder, folder, ignore=shutil.ignore_patterns(f"{record.name}*", "*.lock"))
-    with closing(sqlite3.connect(record)) as source, closing(sqlite3.connect(folder / record.name)) as copy:
-        source.backup(copy)  # the record is open, so its file alone may lack the last changes
-    return Catalog(folder)
+    def copy(catalog, name="herd-catalog"):
+        copy_catalog(catalog, tmp_path / name)
+        return Catalog(tmp_path / name)
+
+    return copy
+
+
+@pytest.fixture
+def herd_catalog(_imported_herd, copy_of):
+    """A catalog of `herd_folder` for this test alone."""
+    return copy_of(_imported_herd)

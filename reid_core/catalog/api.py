@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from reid_core.catalog import checking, jobs, queries, upkeep
+from reid_core.catalog import checking, jobs, queries, training, upkeep
 from reid_core.catalog.corrections import Corrections
 from reid_core.catalog.decisions import decide
 from reid_core.catalog.history import Event, events
@@ -18,18 +18,19 @@ from reid_core.catalog.searcher import Searcher
 from reid_core.catalog.side_hints import SideHints
 from reid_core.catalog.store import Store
 from reid_core.catalog.thumbnails import thumbnail
+from reid_core.catalog.training_runs import Request
 from reid_core.errors import BadFile, ResightError
 from reid_core.learning.evaluation import Evaluation, cross_validate
 from reid_core.matching.evidence import Evidence
 from reid_core.matching.matcher import Fit
 from reid_core.media.photo import Photo, read_photo
 from reid_core.methods import FUSION, require_method
-from reid_core.models.hub import model_folder
+from reid_core.methods.embedding import Embedding
 from reid_core.parallel import in_parallel
 from reid_core.profiles import Settings
 from reid_core.progress import Progress, silent
 from reid_core.segmentation.chip import Chip, Frame, cut_chip
-from reid_core.segmentation.finder import fetch_models, find_animals
+from reid_core.segmentation.finder import fetch_models, find_animals, require_usable
 from reid_core.sources import Entry, read_source
 
 TOP = 10
@@ -74,14 +75,10 @@ class Catalog:
         return fit.pattern if (fit := self.fit) else self.settings.pattern
 
     def change_settings(self, settings: Settings, author: str | None = None, progress: Progress = silent) -> None:
-        if settings.model != self.settings.model:
-            from reid_core.models.embedder import load_embedder
-
-            model_folder(settings.model, progress)
-            load_embedder(settings.model)  # refuses one that cannot be used, before it is recorded
-        summary = f"Set the profile to {settings.profile} and the model to {settings.model}"
-        with self.record.action(summary, author_or_login(author)) as action:
-            action.update("settings", 1, profile=settings.profile, model=settings.model)
+        """Its profile, model and segmenter. Trained models stay as they are."""
+        require_usable(settings, self.settings, progress)
+        with self.record.action(f"Chose {settings.in_words()}", author_or_login(author)) as action:
+            action.update("settings", 1, profile=settings.profile, model=settings.model, segmenter=settings.segmenter)
         self.catch_up(progress)
 
     def counts(self) -> Counts:
@@ -133,17 +130,17 @@ class Catalog:
     ) -> Identification:
         """Changes no record. A photo that the catalog holds keeps its recorded masks, with their corrections."""
         photo = photo if isinstance(photo, Photo) else read_photo(Path(photo), str(photo))
-        frame, model = Frame(photo), self.settings.model
+        frame, settings = Frame(photo), self.settings
         recorded = queries.animals(self.record, "digest = ?", photo.digest)
         self._prepare(crops or bool(recorded), method, progress)
         if recorded:
-            chips = [cut_chip(frame, self.store.region(animal), model) for animal in recorded]
+            chips = [cut_chip(frame, self.store.region(animal), settings.model) for animal in recorded]
             found = [
                 replace(self.match(photo, chip, method, top), recorded=each)
                 for chip, each in zip(chips, recorded, strict=True)
             ]
         else:
-            found = [self.match(photo, chip, method, top) for chip in find_animals(frame, model, crops)]
+            found = [self.match(photo, chip, method, top) for chip in find_animals(frame, settings, crops)]
         return Identification(photo, found)
 
     def identify_all(
@@ -169,8 +166,11 @@ class Catalog:
         self, photo: Photo, chip: Chip, method: str = FUSION, top: int = TOP, without: int | None = None
     ) -> FoundAnimal:
         """Candidates for one cut-out animal. `without` is the id of a recorded photo to leave out of the gallery."""
-        description = self.store.describe(mask_key(photo.digest, chip.region), chip, self.settings)
         gallery = self._searcher.current()
+        settings = gallery.settings if gallery else self.settings
+        require_method(method, settings)
+        needed = {Embedding.name, *(gallery.matcher.consulted(method) if gallery else ())}  # the first tells the side
+        description = self.store.describe(mask_key(photo.digest, chip.region), chip, settings, needed)
         ranking = gallery.matcher.search(description, gallery.view(without), method) if gallery else None
         return FoundAnimal(chip, [], ranking, side=self._sides.suggest(description), gallery=gallery).ranked(top)
 
@@ -205,10 +205,10 @@ class Catalog:
     def history(self, search: str = "", animal_id: int | None = None, limit: int = 100, offset: int = 0) -> list[Event]:
         return events(self.record, search, animal_id, limit, offset)
 
-    def review(self, animal: Animal, top: int = TOP) -> FoundAnimal:
+    def review(self, animal: Animal, top: int = TOP, method: str = FUSION) -> FoundAnimal:
         """Candidates for a recorded animal, from all other photos."""
         return replace(
-            self.match(self.store.photo(animal), self.store.chip(animal), top=top, without=animal.photo_id),
+            self.match(self.store.photo(animal), self.store.chip(animal), method, top, without=animal.photo_id),
             recorded=animal,
         )
 
@@ -220,9 +220,29 @@ class Catalog:
             list(examples.values()), lambda at: self.store.chip(animals[at]), self.settings, method, progress
         )
 
+    def train(
+        self,
+        method: str,
+        minutes: float | None = None,
+        preset: str = "default",
+        changes: Sequence[str] = (),
+        seed: int = 0,
+        author: str | None = None,
+        progress: Progress = silent,
+    ) -> training.TrainingReport:
+        """In this process. `changes` to the preset are written `name=value`. A run that was killed is resumed."""
+        request = Request(method, preset, tuple(changes), minutes, seed)
+        return training.train(self.store, request, author_or_login(author), progress)
+
+    def go_back(self, method: str, author: str | None = None, progress: Progress = silent) -> None:
+        """To the trained model before the one in use, or to none."""
+        training.go_back(self.store, method, author_or_login(author), progress)
+
     def check(self, repair: bool = False, progress: Progress = silent) -> list[str]:
         """What disagrees between record, files and gallery. `repair` first rebuilds what the gallery lacks."""
         with self.store.writer_lock:
+            if repair:
+                training.retire_damaged_models(self.store, author_or_login(None))
             jobs.drain(self.store, progress)
             if repair:
                 checking.drop_damaged_shelves(self.store)
@@ -236,5 +256,5 @@ class Catalog:
 
     def _prepare(self, crops: bool, method: str, progress: Progress) -> None:
         require_method(method, self.settings)
-        fetch_models(self.settings.model, crops, progress)
+        fetch_models(self.settings, crops, progress)
         self._searcher.current(progress)

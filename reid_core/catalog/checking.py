@@ -3,6 +3,7 @@
 from collections import Counter
 
 from reid_core.catalog import queries
+from reid_core.catalog.models import is_whole, model_path
 from reid_core.catalog.queries import Animal, StoredPhoto
 from reid_core.catalog.store import Shelves, Store, entry_shelves, feature_shelves
 from reid_core.errors import BadFile
@@ -28,11 +29,20 @@ def problems(store: Store, progress: Progress) -> list[str]:
         return f"{photo.file} ({path}): {cause}. Import the original again to mend it."
 
     found += filter(None, in_parallel(file_problem, queries.photos(record), "Checking photos", progress))
+    found += [
+        f"The trained {model.name} model, {model_path(store.folder, model.id)}, is lost or damaged."
+        for model in record.settings.trained
+        if not is_whole(store.folder, model.id)
+    ]
     animals = queries.animals(record)
     found += _shelf_problems(store, feature_shelves(record.settings), animals)
     if named := [animal for animal in animals if animal.individual_id]:
         active = store.active_fit()
-        found += _shelf_problems(store, entry_shelves(active.id), named) if active else ["The active fit is missing."]
+        found += (
+            _shelf_problems(store, entry_shelves(active.id, record.settings), named)
+            if active
+            else ["The active fit is missing."]
+        )
     return found
 
 
@@ -40,7 +50,7 @@ def drop_damaged_shelves(store: Store) -> None:
     active = store.active_fit()
     for shelf in (
         *feature_shelves(store.record.settings).values(),
-        *(entry_shelves(active.id).values() if active else ()),
+        *(entry_shelves(active.id, store.record.settings).values() if active else ()),
     ):
         keys = store.gallery.keys(shelf)
         if len(set(keys)) < len(keys) or store.gallery.unreadable(shelf):

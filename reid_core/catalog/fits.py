@@ -15,7 +15,7 @@ from reid_core.catalog.queries import Animal
 from reid_core.files import write_whole
 from reid_core.matching.calibration import Calibration
 from reid_core.matching.matcher import Fit
-from reid_core.methods import METHODS
+from reid_core.methods import methods_in
 from reid_core.profiles import Settings
 
 
@@ -61,9 +61,9 @@ class Fits:
                     name: method.state_type(
                         **{field.name: file.get_tensor(f"{name}.{field.name}") for field in fields(method.state_type)}
                     )
-                    for name, method in METHODS.items()
+                    for name, method in methods_in(settings).items()
                 }
-                weights = {name: file.get_tensor(f"weights.{name}") for name in METHODS}
+                weights = {name: file.get_tensor(f"weights.{name}") for name in states}
                 names = ("calibration.first", "calibration.new")
                 parts = [file.get_tensor(name) for name in names if set(names) <= set(file.keys())]
                 fit = Fit(
@@ -87,12 +87,8 @@ class Fits:
 
 
 def _made_for(settings: Settings) -> str:
-    return json.dumps(
-        [
-            {"profile": settings.profile, "model": settings.model, "chosen_pattern": None},
-            {name: method.version for name, method in METHODS.items()},
-        ]
-    )
+    chosen = {"profile": settings.profile, "model": settings.model, "chosen_pattern": None}
+    return json.dumps([chosen, {name: method.edition(settings) for name, method in methods_in(settings).items()}])
 
 
 def _labels(named: Sequence[Animal]) -> np.ndarray:

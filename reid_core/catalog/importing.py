@@ -48,14 +48,14 @@ def import_entries(
     wanted = [entry for entry in entries if entry.role in (None, "gallery")]
     if entries and not wanted:
         raise ResightError(f"{source}: it has a role column, but no row has the role `gallery`.")
-    fetch_models(settings.model, crops, progress)
+    fetch_models(settings, crops, progress)
 
     def read(entry: Entry) -> _Read | BadFile:
         try:
             photo = entry.load()
             _check_name(entry)
             known = _has_had_animals(store.record, photo)
-            chips = [] if known else find_animals(Frame(photo), settings.model, crops)
+            chips = [] if known else find_animals(Frame(photo), settings, crops)
         except BadFile as error:
             return error
         store.originals.keep(photo)

@@ -9,7 +9,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from reid_core.catalog.schema import FORMAT_VERSION, SCHEMA
+from reid_core.catalog.models import stored_model
+from reid_core.catalog.schema import FORMAT_VERSION, MIGRATIONS
 from reid_core.errors import ResightError
 from reid_core.profiles import Settings
 
@@ -34,6 +35,8 @@ class Record:
             raise ResightError(f"{folder} was saved by a newer Resight (format {version}). Update Resight to open it.")
         if version < 1:
             raise ResightError(f"{self.path} is not a Resight record.")
+        if version < FORMAT_VERSION:
+            self._migrate()
 
     @property
     def _connection(self) -> sqlite3.Connection:
@@ -75,7 +78,9 @@ class Record:
 
     @property
     def settings(self) -> Settings:
-        return Settings(*self.rows("SELECT profile, model FROM settings")[0])
+        in_use = self.rows("SELECT name, file, max(id) FROM models WHERE NOT deleted GROUP BY name ORDER BY name")
+        trained = tuple(stored_model(self.path.parent, name, file) for name, file, _ in in_use)
+        return Settings(**self.rows("SELECT profile, model, segmenter FROM settings")[0], trained=trained)
 
     @property
     def revision(self) -> int:
@@ -85,18 +90,21 @@ class Record:
     def _create(self, settings: Settings) -> None:
         with self.transaction():
             if not self.value("SELECT count(*) FROM sqlite_master"):
-                statement = ""
-                for line in SCHEMA.splitlines(keepends=True):  # executescript would commit half way
-                    if sqlite3.complete_statement(statement := statement + line):
-                        self.rows(statement)
-                        statement = ""
+                self._migrate()
                 self.rows(
-                    "INSERT INTO settings (uid, profile, model) VALUES (?, ?, ?)",
-                    uuid.uuid4().hex,
-                    settings.profile,
-                    settings.model,
+                    "INSERT INTO settings (uid, profile, model, segmenter) VALUES (?, ?, ?, ?)",
+                    *(uuid.uuid4().hex, settings.profile, settings.model, settings.segmenter),
                 )
-                self.rows(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+    def _migrate(self) -> None:
+        with self.transaction():
+            statement = ""
+            # Line by line, as executescript would commit half way.
+            for line in "".join(MIGRATIONS[self.value("PRAGMA user_version") :]).splitlines(keepends=True):
+                if sqlite3.complete_statement(statement := statement + line):
+                    self.rows(statement)
+                    statement = ""
+            self.rows(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
 class Action:

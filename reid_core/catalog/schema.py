@@ -1,8 +1,6 @@
 """The record's tables. Rows are marked deleted, never removed, so that every action can be undone."""
 
-FORMAT_VERSION = 1
-
-SCHEMA = """
+_FIRST = """
 CREATE TABLE settings (
     id INTEGER PRIMARY KEY CHECK (id = 1),
     uid TEXT NOT NULL,
@@ -132,3 +130,21 @@ CREATE VIEW live_animals AS
     LEFT JOIN individuals ON individuals.id = individual_id
     WHERE NOT animals.deleted AND NOT photos.deleted;
 """
+
+_TRAINING = """
+ALTER TABLE settings ADD COLUMN segmenter TEXT NOT NULL DEFAULT 'sam';
+CREATE TABLE models (  -- of each name, the newest that is not deleted is in use
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    file TEXT NOT NULL,  -- under models/
+    validation TEXT NOT NULL,
+    score REAL NOT NULL,
+    untrained_score REAL NOT NULL,
+    deleted INTEGER NOT NULL DEFAULT 0,
+    version INTEGER NOT NULL DEFAULT 0
+);
+"""
+
+# Each brings a record from the format before to the next; a new record takes them all. A released one never changes.
+MIGRATIONS = (_FIRST, _TRAINING)
+FORMAT_VERSION = len(MIGRATIONS)

@@ -35,7 +35,9 @@ class Snapshot:
 
     def _stored(self, method: str, rows: list[int]) -> dict[int, object]:
         animals = {row: animal for row in rows if (animal := self.animals[row])}
-        entries = self.store.gallery.read(entry_shelves(self.fit_id)[method], {each.key for each in animals.values()})
+        entries = self.store.gallery.read(
+            entry_shelves(self.fit_id, self.settings)[method], {each.key for each in animals.values()}
+        )
         missing = [animal for animal in animals.values() if animal.key not in entries]
         entries |= {
             key: each[method] for key, each in upkeep.encode(self.store, self.matcher, missing, self.settings).items()
@@ -88,9 +90,9 @@ class Searcher:
             return self._from_active_fit(np.inf)
 
     def _from_active_fit(self, most_improvised: float) -> Snapshot | None:
-        if (active := self._store.active_fit()) is None:
-            return None
         settings = self._store.record.settings
+        if (active := self._store.active_fit(settings)) is None:
+            return None
         return self._caught_up(
             Snapshot(self._store, settings, active.id, Matcher.empty(settings, active.fit), [], []), most_improvised
         )
@@ -105,7 +107,7 @@ class Searcher:
         )
         for start in range(0, len(new), LOADED_AT_ONCE):
             batch = new[start : start + LOADED_AT_ONCE]
-            entries = store.read(entry_shelves(old.fit_id), set(batch))
+            entries = store.read(entry_shelves(old.fit_id, old.settings), set(batch))
             missing = [named[key] for key in batch if key not in entries]
             if (most_improvised := most_improvised - len(missing)) < 0:
                 return None

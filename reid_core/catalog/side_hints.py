@@ -33,8 +33,7 @@ class SideHints:
         )
         sides = dict(map(tuple, store.record.rows(sql, MOST_EXAMPLES)))
         leans = {key: self._leans[settings.model, key] for key in sides if (settings.model, key) in self._leans}
-        leans |= {key: each[Embedding.name].lean for key, each in store.recent(sides, settings).items()}
-        stored = store.gallery.read(feature_shelves(settings)[Embedding.name], sides.keys() - leans.keys())
+        stored = store.features(feature_shelves(settings)[Embedding.name], sides.keys() - leans.keys())
         leans |= {key: features.lean for key, features in stored.items()}
         self._leans = {(settings.model, key): lean for key, lean in leans.items()}
         self._model = learn_sides(list(leans.values()), [sides[key] for key in leans])

@@ -2,7 +2,8 @@
 
 import hashlib
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from reid_core.catalog.record import Record
 from reid_core.errors import BadFile
 from reid_core.geometry import Region
 from reid_core.media.photo import Photo
-from reid_core.methods import METHODS, Description, describe
+from reid_core.methods import Description, describe, methods_in
 from reid_core.parallel import in_parallel
 from reid_core.profiles import Settings
 from reid_core.progress import Progress, silent
@@ -29,11 +30,14 @@ Shelves = dict[str, Shelf]  # by method
 
 def feature_shelves(settings: Settings) -> Shelves:
     model = hashlib.sha256(settings.model.encode()).hexdigest()[:8]
-    return {name: Shelf(f"{name}-v{method.version}-{model}", method.features_type) for name, method in METHODS.items()}
+    return {
+        name: Shelf(f"{name}-v{method.edition(settings)}-{model}", method.features_type)
+        for name, method in methods_in(settings).items()
+    }
 
 
-def entry_shelves(fit_id: str) -> Shelves:
-    return {name: Shelf(f"{name}-fit-{fit_id}", method.entry_type) for name, method in METHODS.items()}
+def entry_shelves(fit_id: str, settings: Settings) -> Shelves:
+    return {name: Shelf(f"{name}-fit-{fit_id}", method.entry_type) for name, method in methods_in(settings).items()}
 
 
 class Store:
@@ -41,7 +45,7 @@ class Store:
         self.folder, self.record = folder, record
         self.originals, self.gallery, self.fits = Originals(folder), Gallery(folder), Fits(folder)
         self.writer_lock = FileLock(folder / "writer.lock")  # its holder alone writes the gallery and the fits
-        self._recent: LRUCache[tuple[str, str], Description] = LRUCache(128)
+        self._recent: LRUCache[tuple[str, Shelf], Any] = LRUCache(512)
         self._recent_lock = threading.Lock()
 
     def photo(self, of: Animal | StoredPhoto) -> Photo:
@@ -53,39 +57,43 @@ class Store:
     def chip(self, animal: Animal) -> Chip:
         return cut_chip(Frame(self.photo(animal)), self.region(animal), self.record.settings.model)
 
-    def active_fit(self) -> StoredFit | None:
-        return self.fits.load(self.record.value("SELECT fit FROM settings"), self.record.settings)
+    def active_fit(self, settings: Settings | None = None) -> StoredFit | None:
+        return self.fits.load(self.record.value("SELECT fit FROM settings"), settings or self.record.settings)
 
-    def recent(self, keys: Iterable[str], settings: Settings) -> dict[str, Description]:
-        with self._recent_lock:
-            return {key: self._recent[key, settings.model] for key in keys if (key, settings.model) in self._recent}
+    def features(self, shelf: Shelf, keys: Collection[str]) -> dict[str, Any]:
+        """By key, those that are at hand or stored."""
+        found = self._at_hand(shelf, keys)
+        return found | self.gallery.read(shelf, set(keys).difference(found))
 
-    def describe(self, key: str, chip: Chip, settings: Settings) -> Description:
+    def describe(self, key: str, chip: Chip, settings: Settings, names: Iterable[str] | None = None) -> Description:
         """Keeps the features at hand, in case the animal is confirmed or searched for again."""
-        description = self.recent([key], settings).get(key) or describe(chip, settings)
-        with self._recent_lock:
-            self._recent[key, settings.model] = description
+        shelves, description = feature_shelves(settings), {}
+        for name in shelves if names is None else names:
+            description[name] = self._at_hand(shelves[name], [key]).get(key) or describe(chip, settings, [name])[name]
+            with self._recent_lock:
+                self._recent[key, shelves[name]] = description[name]
         return description
 
     def descriptions(
         self, animals: Sequence[Animal], settings: Settings, progress: Progress = silent
     ) -> dict[str, Description]:
         """By key, from the gallery or else computed. An animal whose original is lost is left out."""
-        found = self.recent([animal.key for animal in animals], settings)
-        found |= self.read(feature_shelves(settings), {animal.key for animal in animals} - set(found))
+        keys, shelves = {animal.key for animal in animals}, feature_shelves(settings)
+        held = {name: self.features(shelf, keys) for name, shelf in shelves.items()}
+        found = {key: {name: items[key] for name, items in held.items() if key in items} for key in keys}
 
-        def compute(animal: Animal) -> dict[str, Description]:
-            try:
+        def complete(animal: Animal) -> None:
+            with suppress(BadFile):  # `check` reports it
                 chip = cut_chip(Frame(self.photo(animal)), self.region(animal), settings.model)
-            except BadFile:  # `check` reports it
-                return {}
-            return {animal.key: self.describe(animal.key, chip, settings)}
+                found[animal.key] |= self.describe(animal.key, chip, settings, shelves.keys() - found[animal.key])
 
-        for computed in in_parallel(
-            compute, [a for a in animals if a.key not in found], "Describing animals", progress
-        ):
-            found |= computed
-        return found
+        lacking = [animal for animal in animals if len(found[animal.key]) < len(shelves)]
+        list(in_parallel(complete, lacking, "Describing animals", progress))
+        return {animal.key: found[animal.key] for animal in animals if len(found[animal.key]) == len(shelves)}
+
+    def _at_hand(self, shelf: Shelf, keys: Iterable[str]) -> dict[str, Any]:
+        with self._recent_lock:
+            return {key: self._recent[key, shelf] for key in keys if (key, shelf) in self._recent}
 
     def keys(self, shelves: Shelves) -> set[str]:
         """Those that every one of the shelves holds."""

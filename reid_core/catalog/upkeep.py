@@ -1,6 +1,6 @@
 """Brings the gallery in line with the record. Running it again after a crash, at any point, is safe."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from reid_core.catalog import queries
 from reid_core.catalog.fits import StoredFit
@@ -19,24 +19,32 @@ MOST_FITTED = 2000
 BATCH = 128
 
 
-def refresh(store: Store, progress: Progress = silent) -> None:
+def refresh(
+    store: Store,
+    progress: Progress = silent,
+    settings: Settings | None = None,
+    switch: Callable[[], None] = lambda: None,
+) -> None:
+    """With other `settings` than the record's, it builds aside, and `switch` records them when all is ready."""
     with store.writer_lock:
-        settings, animals = store.record.settings, queries.animals(store.record)
+        settings, animals = settings or store.record.settings, queries.animals(store.record)
         named = [animal for animal in animals if animal.individual_id]
         features = feature_shelves(settings)
         for batch in _missing(store, features, animals, "Describing animals", progress):
             model_folder(settings.model, progress)
             store.write(features, store.descriptions(batch, settings))
         wanted = dict.fromkeys(features.values(), animals)
-        active = store.active_fit() if named else None
+        active = store.active_fit(settings) if named else None
         if named and (active is None or active.drift(named) >= REFIT_DRIFT):
             active = _refit(store, named, settings, progress)
         if active:
-            matcher, entries = Matcher.empty(settings, active.fit), entry_shelves(active.id)
+            matcher, entries = Matcher.empty(settings, active.fit), entry_shelves(active.id, settings)
             for batch in _missing(store, entries, named, "Indexing", progress):
                 store.write(entries, encode(store, matcher, batch, settings))
             wanted |= dict.fromkeys(entries.values(), named)
-        store.record.rows("UPDATE settings SET fit = ?", active and active.id)  # a new fit takes over here, at once
+        with store.record.transaction():  # a new fit takes over here, at once
+            switch()
+            store.record.rows("UPDATE settings SET fit = ?", active and active.id)
         store.fits.keep_only(active.id if active else None)
         for name in store.gallery.names() - {shelf.name for shelf in wanted}:
             store.gallery.drop(name)
@@ -54,21 +62,27 @@ def encode(store: Store, matcher: Matcher, animals: Sequence[Animal], settings: 
 def examples_of(store: Store, named: Sequence[Animal], settings: Settings, progress: Progress) -> dict[Animal, Example]:
     descriptions = store.descriptions(named, settings, progress)
     return {
-        animal: Example(descriptions[animal.key], animal.individual_id, animal.encounter, animal.id)
+        animal: Example(descriptions[animal.key], animal.individual_id, animal.encounter, animal.id, animal.digest)
         for animal in named
         if animal.individual_id and animal.key in descriptions
     }
 
 
+def sample_of(named: Sequence[Animal], most: int) -> list[Animal]:
+    """Of whole individuals, and much the same as the catalog grows."""
+    sample = sorted(named, key=lambda animal: (animal.individual_id or 0) * 2654435761 % 2**32)[:most]
+    return sorted(sample, key=lambda animal: animal.id)
+
+
 def _refit(store: Store, named: Sequence[Animal], settings: Settings, progress: Progress) -> StoredFit | None:
-    """Learns from a sample of whole individuals. The caller indexes the others."""
-    sample = sorted(named, key=lambda animal: (animal.individual_id or 0) * 2654435761 % 2**32)[:MOST_FITTED]
-    if not (examples := examples_of(store, sorted(sample, key=lambda animal: animal.id), settings, progress)):
+    """Learns from a sample. The caller indexes the others."""
+    if not (examples := examples_of(store, sample_of(named, MOST_FITTED), settings, progress)):
         return None
     fitted = fit_matcher(list(examples.values()), settings, progress)
     stored = store.fits.save(fitted.fit, named, settings)
     store.write(
-        entry_shelves(stored.id), {animal.key: each for animal, each in zip(examples, fitted.entries, strict=True)}
+        entry_shelves(stored.id, settings),
+        {animal.key: each for animal, each in zip(examples, fitted.entries, strict=True)},
     )
     return stored
 

@@ -46,16 +46,22 @@ class Evaluation:
             "individuals": self.individuals,
             "queries": len(self.results),
         }
-        alone = {name: self.figures(name) for name in METHODS if self.method == FUSION}
+        alone = {name: self.figures(name) for name in self.methods() if self.method == FUSION}
         return {**heading, **self.figures(self.method), "methods": alone}
 
+    def methods(self) -> list[str]:
+        return [name for name in METHODS if any(name in result.outcomes for result in self.results)]
+
     def figures(self, method: str) -> dict[str, object]:
-        outcomes = [result.outcomes.get(method, Outcome()) for result in self.results]
+        """A trained method is not scored on photos that it learned from. A query without any outcome is a miss."""
+        results = [result for result in self.results if method in result.outcomes or not result.outcomes]
+        outcomes = [result.outcomes.get(method, Outcome()) for result in results]
         curve = [round(value, 1) for value in metrics.cmc(outcomes, max(10, min(self.individuals, 50)))]
         values = {f"top{top}": [float((each.rank or np.inf) <= top) for each in outcomes] for top in (1, 5, 10)}
         values["mAP"] = [each.average_precision for each in outcomes]
-        individuals = [result.individual for result in self.results]
+        individuals = [result.individual for result in results]
         return {
+            "queries": len(results),
             **{f"top{top}": curve[top - 1] for top in (1, 5, 10)},
             "mAP": round(metrics.mean_average_precision(outcomes), 1),
             "intervals": {name: metrics.interval(each, individuals) for name, each in values.items()},
@@ -76,8 +82,14 @@ def score_queries(
     view = View(individuals_of(gallery), np.ones(len(gallery), bool), fitted.stored)
 
     def score(query: Example) -> Result:
-        ranking = fitted.matcher.search(query.description, view, method)
-        rankings = {name: ranking.alone(name) for name in METHODS if method == FUSION} | {method: ranking}
+        spoiled = [each.name for each in settings.trained if each.name in METHODS and query.photo in each.seen()]
+        matcher = fitted.matcher.weighted({name: 0 * fitted.fit.weights[name] for name in spoiled})
+        ranking = matcher.search(query.description, view, method)
+        rankings = {
+            name: ranking.alone(name) if name in ranking.scores else matcher.search(query.description, view, name)
+            for name in matcher.methods
+            if method == FUSION and name not in spoiled
+        } | {method: ranking}
         outcomes = {
             name: metrics.outcome(view.individuals[each.rows()].tolist(), query.individual)
             for name, each in rankings.items()
@@ -106,21 +118,24 @@ def cross_validate(
     if individuals < 2:
         raise ResightError("An evaluation needs photos of at least two named individuals.")
     held_out = split(examples)
-    if not held_out.scheme:
+    seen = model.seen() if (model := settings.model_called(method)) else frozenset()
+    fair = (held_out.folds >= 0) & [example.photo not in seen for example in examples]
+    if not fair.any():
 
         def second_photo(number: int) -> Example:
             chip = warped(chip_of(number), number, settings.model)
-            return replace(examples[number], description=describe(chip, settings))
+            return replace(examples[number], description=describe(chip, settings), photo="")
 
         queries = list(in_parallel(second_photo, range(len(examples)), "Warping photos", progress))
-        validation = "synthetic warps, as no individual has two encounters; real photos will score lower"
+        reason = "the model learned from every resighting" if held_out.scheme else "no individual has two encounters"
+        validation = f"synthetic warps, as {reason}; real photos will score lower"
         return Evaluation(method, validation, individuals, score_queries(examples, queries, settings, method, progress))
     results = []
-    folds = np.unique(held_out.folds[held_out.folds >= 0])
+    folds = np.unique(held_out.folds[fair])
     for number, fold in enumerate(folds, 1):
         gallery, queries = (
             [examples[at] for at in np.flatnonzero(side).tolist()]
-            for side in (held_out.folds != fold, held_out.folds == fold)
+            for side in (held_out.folds != fold, (held_out.folds == fold) & fair)
         )
         results += score_queries(
             gallery, queries, settings, method, _within(f"Fold {number} of {len(folds)}", progress)

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reid_core.learning.pattern_choice import choose_pattern
-from reid_core.learning.splits import FOLDS, Example, individuals_of, split
-from reid_core.learning.weights import Trial, learn_weights
+from reid_core.learning.splits import FOLDS, Example, Split, individuals_of, split
+from reid_core.learning.weights import Trial, admit, learn_weights
 from reid_core.matching.calibration import calibrate
-from reid_core.matching.matcher import Entries, Fit, Matcher, default_weights
-from reid_core.methods import METHODS
+from reid_core.matching.matcher import Entries, Fit, Matcher, Weights, default_weights
+from reid_core.methods import FUSION, METHODS, methods_in
 from reid_core.methods.base import Method, View
 from reid_core.parallel import in_parallel
 from reid_core.profiles import Settings
@@ -34,48 +34,75 @@ def fit_matcher(examples: Sequence[Example], settings: Settings, progress: Progr
     held_out = split(examples)
     settings = replace(settings, chosen_pattern=choose_pattern(examples, held_out.folds, settings, progress))
     progress("Learning the catalog's coats", 0, 1)
-    states = dict(
-        zip(
-            METHODS, in_parallel(lambda method: _state(method(settings), examples), list(METHODS.values())), strict=True
-        )
-    )
+    methods = [method(settings) for method in methods_in(settings).values()]
+    states = dict(in_parallel(lambda method: (method.name, _state(method, examples)), methods))
     fit = Fit(states, default_weights(settings), "default weights: too few resightings to learn from", settings.pattern)
     empty = Matcher.empty(settings, fit)
     entries = list(in_parallel(lambda example: empty.encode(example.description), examples, "Indexing", progress))
     matcher = empty.enrolled(entries)
+    fitted = Fitted(fit, entries, matcher)
     if (held_out.folds >= 0).sum() >= FEWEST_TRIALS and len(set(individuals_of(examples))) > 1:
-        known, new = zip(*_trials(Fitted(fit, entries, matcher), examples, held_out.folds, progress), strict=True)
-        weights = learn_weights(known, fit.weights)
-        flat = np.concatenate(list(weights.values()))
-        calibration = calibrate(
-            [(each.scores(flat), each.truth) for each in known], [each.scores(flat) for each in new], held_out.new_share
-        )
-        validation = f"learned from {len(known)} photos, holding out {held_out.scheme}"
-        fit = replace(fit, weights=weights, validation=validation, calibration=calibration)
+        fit = _validated(fitted, examples, held_out, settings, progress)
     return Fitted(fit, entries, replace(matcher, fit=fit))
+
+
+def _validated(
+    fitted: Fitted, examples: Sequence[Example], held_out: Split, settings: Settings, progress: Progress
+) -> Fit:
+    """With weights and a calibration from held-out animals. Trained methods are tried only on photos new to them."""
+    folds, seen = held_out.folds, settings.seen()
+    by_fold = list(in_parallel(lambda fold: _without(fitted.matcher, examples, folds == fold), range(FOLDS)))
+    individuals = np.unique(individuals_of(examples), return_inverse=True)[1]
+
+    def trials(numbers: Sequence[int], weights: Weights) -> list[tuple[Trial, Trial]]:
+        """Each animal is searched for as known, and as if it were new."""
+
+        def trial(number: int) -> tuple[Trial, Trial]:
+            truth, query = individuals[number], examples[number].description
+            matcher = by_fold[folds[number]].weighted(weights)
+            known, new = (
+                Trial.of(matcher.search(query, View(individuals, allowed, fitted.stored)), truth)
+                for allowed in ((individuals != truth) | (folds != folds[number]), individuals != truth)
+            )
+            return known, new
+
+        return list(in_parallel(trial, numbers[:MOST_TRIALS], "Weighing the methods", progress))
+
+    order = np.random.default_rng(0).permutation(np.flatnonzero(folds >= 0)).tolist()
+    first = trials(order, {})
+    weights = learn_weights(
+        [known for known, _ in first], {name: fitted.fit.weights[name] for name in fitted.matcher.consulted(FUSION)}
+    )
+    scored = dict(zip(order, _scored(first, weights), strict=False))
+    waiting = {name: each for name, each in fitted.fit.weights.items() if name not in weights}
+    weights = fitted.fit.weights | weights
+    unseen = [number for number in order if examples[number].photo not in seen]
+    if waiting and len(unseen) >= FEWEST_TRIALS:
+        second = trials(
+            unseen, weights | {name: np.array(METHODS[name].default_weights, np.float32) for name in waiting}
+        )
+        admitted = admit([known for known, _ in second], weights)
+        if any(admitted[name].any() for name in waiting):
+            before, after = _scored(second, weights), _scored(second, admitted)
+            # The other trials still count in the calibration, moved onto the new scale.
+            shift = float(np.mean([new[2].max() - old[2].max() for old, new in zip(before, after, strict=True)]))
+            scored = {number: (known + shift, truth, new + shift) for number, (known, truth, new) in scored.items()}
+            scored, weights = scored | dict(zip(unseen, after, strict=False)), admitted
+    calibration = calibrate(
+        [each[:2] for each in scored.values()], [each[2] for each in scored.values()], held_out.new_share
+    )
+    validation = f"learned from {len(scored)} photos, holding out {held_out.scheme}"
+    return replace(fitted.fit, weights=weights, validation=validation, calibration=calibration)
+
+
+def _scored(trials: Sequence[tuple[Trial, Trial]], weights: Weights) -> list[tuple[np.ndarray, int, np.ndarray]]:
+    """Each individual's score, which of them is true, and the scores without that one."""
+    flat = np.concatenate(list(weights.values()))
+    return [(known.scores(flat), known.truth, new.scores(flat)) for known, new in trials]
 
 
 def _state(method: Method, examples: Sequence[Example]) -> object:
     return method.fit([example.description[method.name] for example in examples], individuals_of(examples))
-
-
-def _trials(
-    fitted: Fitted, examples: Sequence[Example], folds: NDArray[np.int64], progress: Progress
-) -> list[tuple[Trial, Trial]]:
-    """Each held-out animal is searched for as known, and as if it were new."""
-    individuals = np.unique(individuals_of(examples), return_inverse=True)[1]
-    by_fold = list(in_parallel(lambda fold: _without(fitted.matcher, examples, folds == fold), range(FOLDS)))
-
-    def trial(number: int) -> tuple[Trial, Trial]:
-        truth, matcher, query = individuals[number], by_fold[folds[number]], examples[number].description
-        known, new = (
-            Trial.of(matcher.search(query, View(individuals, allowed, fitted.stored)), truth)
-            for allowed in ((individuals != truth) | (folds != folds[number]), individuals != truth)
-        )
-        return known, new
-
-    chosen = np.random.default_rng(0).permutation(np.flatnonzero(folds >= 0))[:MOST_TRIALS]
-    return list(in_parallel(trial, chosen.tolist(), "Weighing the methods", progress))
 
 
 def _without(matcher: Matcher, examples: Sequence[Example], held: NDArray[np.bool_]) -> Matcher:

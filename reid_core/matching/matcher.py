@@ -32,9 +32,11 @@ class Fit:
 
 
 def default_weights(settings: Settings) -> Weights:
+    """A trained method has none until it is shown to help."""
     trust = PROFILES[settings.profile].pattern_trust
     return {
-        name: np.array(method.default_weights, np.float32) * (trust if method.reads_pattern else 1 / trust**0.5)
+        name: np.array(method.default_weights, np.float32)
+        * (0 if name in trained_methods() else trust if method.reads_pattern else 1 / trust**0.5)
         for name, method in methods_in(settings).items()
     }
 
@@ -63,6 +65,9 @@ class Matcher:
         if method != FUSION:
             return [method]
         return [name for name in self.methods if name not in trained_methods() or self.fit.weights[name].any()]
+
+    def weighted(self, weights: Weights) -> "Matcher":
+        return replace(self, fit=replace(self.fit, weights=self.fit.weights | weights))
 
     def search(self, query: Description, view: View, method: str = FUSION) -> "Ranking":
         chosen = {name: self.methods[name] for name in self.consulted(method)}

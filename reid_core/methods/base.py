@@ -83,6 +83,11 @@ class Method(ABC, Generic[Features, State, Entry]):
         """Why a catalog with these settings cannot use it, if it cannot."""
         return None
 
+    @classmethod
+    def edition(cls, settings: Settings) -> int | str:
+        """Changes whenever stored features lose their meaning."""
+        return cls.version
+
     @abstractmethod
     def describe(self, chip: Chip) -> Features: ...
 

@@ -66,6 +66,10 @@ class TrainedMethod(Method[Features, State, Entry]):
             return None
         return f"The method {cls.name} must be trained first: use the Train screen, or `resight train {cls.name}`."
 
+    @classmethod
+    def edition(cls, settings: Settings) -> str:
+        return f"{cls.version}-{next(model.id for model in settings.trained if model.name == cls.name)}"
+
     @property
     def network(self) -> Any:
         """What `build` gave, with its trained weights, ready for inference."""

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache, wraps
+from functools import lru_cache, wraps
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
@@ -28,7 +28,7 @@ _accelerator = threading.Lock()
 
 def loaded_once(load: Callable[Arguments, Loaded]) -> Callable[Arguments, Loaded]:
     """Caches a model. Loading is not thread-safe in transformers, so one loads at a time."""
-    cached: Any = cache(load)
+    cached: Any = lru_cache(8)(load)
 
     @wraps(load)
     def locked(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Loaded:

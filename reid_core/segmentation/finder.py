@@ -9,6 +9,7 @@ from reid_core.errors import ResightError
 from reid_core.geometry import Box, Origin, Region, fitted, size_of
 from reid_core.models.hub import DETECTOR, SEGMENTER, model_folder
 from reid_core.models.tokens import read_tokens
+from reid_core.profiles import SAM, Settings
 from reid_core.progress import Progress
 from reid_core.segmentation.chip import CHIP_SIDE, Chip, Frame, cut_chip
 from reid_core.segmentation.cleanup import clean_mask
@@ -19,27 +20,48 @@ MOST_ZOOM = 2.0  # an encoded view serves other animals too, unless it is this m
 SAME_ANIMAL = 0.8  # of a mask that lies inside a surer one
 
 
-def fetch_models(model: str, crops: bool, progress: Progress) -> None:
+def fetch_models(settings: Settings, crops: bool, progress: Progress) -> None:
     """Downloads what `find_animals` will need, if it is not here yet."""
-    for name in (model,) if crops else (model, DETECTOR, SEGMENTER):
+    for name in (settings.model,) if crops or settings.segmenter != SAM else (settings.model, DETECTOR, SEGMENTER):
         model_folder(name, progress)
 
 
-def find_animals(frame: Frame, model: str, crops: bool) -> list[Chip]:
+def require_usable(settings: Settings, proven: Settings | None, progress: Progress) -> None:
+    """Refuses a model that cannot be used, before a catalog records it."""
+    if not proven or settings.model != proven.model:
+        from reid_core.models.embedder import load_embedder
+
+        model_folder(settings.model, progress)
+        load_embedder(settings.model)
+    if settings.segmenter not in (SAM, proven and proven.segmenter):
+        from reid_core.segmentation.mask_rcnn import load_mask_rcnn
+
+        progress("Loading Mask R-CNN", 0, 1)
+        load_mask_rcnn(settings.segmenter)
+
+
+def find_animals(frame: Frame, settings: Settings, crops: bool) -> list[Chip]:
     """The most prominent first. With `crops`, the photo is taken for one animal."""
     if crops:
         rgb = frame.picture(frame.box)
         if rgb.std((0, 1)).max() < 1:  # one flat colour
             return []
-        tokens = read_tokens(model, rgb)
+        tokens = read_tokens(settings.model, rgb)
         mask, confidence = foreground(tokens.grids[-1], size_of(rgb))
         region = Region.from_mask(mask, frame.box, Origin.ROUGH, confidence)
         return [Chip(region, frame.box, rgb, mask, lambda: tokens)] if region else []
+    regions = sorted(_regions(frame, settings), key=lambda region: -prominence(region, frame.box))
+    return [cut_chip(frame, region, settings.model) for region in regions]
+
+
+def _regions(frame: Frame, settings: Settings) -> list[Region]:
+    if settings.segmenter != SAM:
+        from reid_core.segmentation.mask_rcnn import segment
+
+        return _disjoint(segment(frame.picture(frame.box), frame.box, settings.segmenter))
     from reid_core.segmentation.detector import detect
 
-    regions = cut_out(frame, detect(frame.picture(frame.box), frame.box))
-    regions.sort(key=lambda region: -prominence(region, frame.box))
-    return [cut_chip(frame, region, model) for region in regions]
+    return cut_out(frame, detect(frame.picture(frame.box), frame.box))
 
 
 def animal_in_box(frame: Frame, box: Box, model: str) -> Chip:

@@ -23,6 +23,7 @@ from resight.cli import (
     space,
     sync,
     terminal,
+    train,
 )
 from resight.cli.status import Status
 
@@ -30,6 +31,7 @@ COMMANDS: dict[str, ModuleType] = {
     "import": import_photos,
     "identify": identify,
     "evaluate": evaluate,
+    "train": train,
     "export": export,
     "check": check,
     "serve": serve,

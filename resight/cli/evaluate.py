@@ -24,13 +24,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_crops(parser)
     options.add_method(parser)
     options.add_settings(parser)
+    options.add_minutes(parser, "for a labels table: train the method on its gallery within this time")
     options.add_json(parser)
 
 
 def run(arguments: Namespace, progress: Progress) -> Status:
     if bool(arguments.source) == bool(arguments.catalog):
         raise ResightError("Give either a labels table or --catalog.")
-    if arguments.catalog and (arguments.profile or arguments.model):
+    if arguments.catalog and (arguments.profile or arguments.model or arguments.segmenter):
         raise ResightError("A catalog is evaluated with its own profile and model. To try others, give a labels table.")
 
     from reid_core import Catalog
@@ -44,7 +45,7 @@ def run(arguments: Namespace, progress: Progress) -> Status:
         evaluation = Catalog(arguments.catalog).evaluate(method, progress)
     else:
         entries, settings = entries_of(arguments.source), options.chosen_settings(arguments, Settings())
-        evaluation, failures = evaluate_entries(entries, settings, arguments.crops, method, progress)
+        evaluation, failures = evaluate_entries(entries, settings, arguments.crops, method, progress, arguments.minutes)
     if arguments.json:
         emit_json(evaluation.summary())
     else:
@@ -60,10 +61,13 @@ def _as_text(summary: dict[str, Any]) -> Iterator[str]:
         "Queries": summary["queries"],
         **{f"Top-{rank}": _with_interval(summary, f"top{rank}") for rank in (1, 5, 10)},
         "mAP": _with_interval(summary, "mAP"),
-        **{name.title(): f"top-1 {_with_interval(each, 'top1')} alone" for name, each in summary["methods"].items()},
+        **{
+            name.title(): f"top-1 {_with_interval(each, 'top1')} alone, on {each['queries']} queries"
+            for name, each in summary["methods"].items()
+        },
         "CMC": f"{' '.join(map(str, summary['cmc']))} (% at ranks 1 to {len(summary['cmc'])})",
     }
-    return (f"{heading:<13}{value}" for heading, value in lines.items())
+    return (f"{heading:<17}{value}" for heading, value in lines.items())
 
 
 def _with_interval(figures: dict[str, Any], name: str) -> str:

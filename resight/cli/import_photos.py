@@ -24,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_catalog(parser)
     options.add_crops(parser)
     options.add_settings(parser)
-    parser.add_argument("--author", metavar="NAME", help="who the history names (default: your login)")
+    options.add_author(parser)
 
 
 def run(arguments: Namespace, progress: Progress) -> Status:
@@ -41,18 +41,16 @@ def run(arguments: Namespace, progress: Progress) -> Status:
 
 def _catalog_as_asked(arguments: Namespace, progress: Progress) -> "Catalog":
     from reid_core import Catalog
-    from reid_core.models.embedder import load_embedder
-    from reid_core.models.hub import model_folder
+    from reid_core.segmentation.finder import require_usable
 
     if Catalog.exists(arguments.catalog):
         catalog = Catalog(arguments.catalog)
         if (settings := options.chosen_settings(arguments, catalog.settings)) != catalog.settings:
             catalog.change_settings(settings, arguments.author, progress)
-            say(f"The catalog now uses the profile {settings.profile} and the model {settings.model}.")
+            say(f"The catalog now uses {settings.in_words()}.")
         return catalog
     settings = options.chosen_settings(arguments, Settings())
-    model_folder(settings.model, progress)
-    load_embedder(settings.model)  # a model that cannot be used leaves no catalog behind
+    require_usable(settings, None, progress)  # a model that cannot be used leaves no catalog behind
     return Catalog(arguments.catalog, create_with=settings)
 
 

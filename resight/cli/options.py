@@ -1,11 +1,14 @@
 """Options that several commands share."""
 
+import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from reid_core.profiles import PROFILES, Settings
+
+MOST_MINUTES = 7 * 24 * 60
 
 
 def user_path(text: str) -> Path:
@@ -15,10 +18,10 @@ def user_path(text: str) -> Path:
     return Path(text).expanduser() if text.startswith(("~/", "~\\")) else Path(text)
 
 
-def whole_number(most: int | None = None) -> Callable[[str], int]:
+def whole_number(most: int | None = None, least: int = 1) -> Callable[[str], int]:
     def parse(text: str) -> int:
-        if not text.isdecimal() or int(text) < 1 or (most and int(text) > most):
-            raise ArgumentTypeError(f"{text!r} is not a whole number from 1 {f'to {most}' if most else 'up'}")
+        if not text.isdecimal() or int(text) < least or (most and int(text) > most):
+            raise ArgumentTypeError(f"{text!r} is not a whole number from {least} {f'to {most}' if most else 'up'}")
         return int(text)
 
     return parse
@@ -26,6 +29,10 @@ def whole_number(most: int | None = None) -> Callable[[str], int]:
 
 def add_catalog(parser: ArgumentParser, required: bool = True) -> None:
     parser.add_argument("--catalog", type=user_path, required=required, metavar="DIR", help="the catalog's folder")
+
+
+def add_author(parser: ArgumentParser) -> None:
+    parser.add_argument("--author", metavar="NAME", help="who the history names (default: your login)")
 
 
 def add_crops(parser: ArgumentParser) -> None:
@@ -45,10 +52,29 @@ def add_settings(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--model", metavar="NAME_OR_FOLDER", help="the embedding model: a Hugging Face name or a folder"
     )
+    parser.add_argument(
+        "--segmenter", metavar="NAME_OR_FILE", help="sam (the default), mask-rcnn, or a file of Mask R-CNN weights"
+    )
 
 
 def chosen_settings(arguments: Namespace, otherwise: Settings) -> Settings:
-    model = arguments.model
-    if model and user_path(model).is_dir():
-        model = str(user_path(model).resolve())  # so that it is found from any working folder
-    return replace(otherwise, profile=arguments.profile or otherwise.profile, model=model or otherwise.model)
+    given = {name: getattr(arguments, name) for name in ("profile", "model", "segmenter")}
+    if given["model"] and user_path(given["model"]).is_dir():
+        given["model"] = str(user_path(given["model"]).resolve())  # so that it is found from any working folder
+    if given["segmenter"] and user_path(given["segmenter"]).is_file():
+        given["segmenter"] = str(user_path(given["segmenter"]).resolve())
+    return replace(otherwise, **{name: value for name, value in given.items() if value})
+
+
+def add_minutes(parser: ArgumentParser, meaning: str) -> None:
+    parser.add_argument("--minutes", type=_minutes, metavar="N", help=meaning)
+
+
+def _minutes(text: str) -> float:
+    try:
+        minutes = float(text.replace(",", "."))
+    except ValueError:
+        minutes = math.nan
+    if not 0 < minutes <= MOST_MINUTES:
+        raise ArgumentTypeError(f"{text!r} is not a number of minutes above 0 and up to {MOST_MINUTES}")
+    return minutes

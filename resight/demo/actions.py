@@ -190,7 +190,7 @@ class Actions:
     def _compare(self, visit: Visit, photos: dict[int, Photo], crops: bool) -> str:
         settings = Settings()
         for at, photo in photos.items():
-            visit.compared[at] = animals_in(photo, settings.model, crops)[0]
+            visit.compared[at] = animals_in(photo, settings, crops)[0]
         first, second = visit.compared
         visit.comparison = compare(first, second, settings) if first and second else None
         return markup.comparison_result(visit.compared, visit.comparison)

@@ -35,14 +35,14 @@ class Examples:
     def build_catalog(self, folder: Path, progress: Progress) -> Catalog:
         """Also loads every model, so that the first visitor's photo is as quick as the next."""
         catalog = Catalog(folder / "catalog", create_with=Settings())
-        fetch_models(catalog.settings.model, False, progress)
+        fetch_models(catalog.settings, False, progress)
         if self.sample_folder:
             sample.import_sample(catalog, self.sample_folder, AUTHOR, progress)
         else:
             write_herd(folder / "herd", PRACTICE_INDIVIDUALS, PRACTICE_SHOTS)
             catalog.import_photos(folder / "herd", True, AUTHOR, progress)
         progress("Loading the models", 0, 1)
-        find_animals(Frame(self.photos[0]), catalog.settings.model, crops=False)
+        find_animals(Frame(self.photos[0]), catalog.settings, crops=False)
         for found in catalog.identify(self.photos[0], crops=True).animals:
             catalog.evidence(found, found.candidates[0])
         return catalog

@@ -9,6 +9,7 @@ from reid_core.catalog.identification import FoundAnimal, Identification
 from reid_core.errors import BadFile, ResightError
 from reid_core.geometry import Box, Origin, Region
 from reid_core.media.photo import Photo
+from reid_core.profiles import Settings
 from reid_core.segmentation.chip import Chip, Frame, cut_chip
 from reid_core.segmentation.finder import find_animals
 from resight.demo.gallery import AUTHOR, Gallery
@@ -18,10 +19,10 @@ TOP = 5
 PAINTING_MARGIN = 0.2
 
 
-def animals_in(photo: Photo, model: str, crops: bool) -> list[Chip]:
+def animals_in(photo: Photo, settings: Settings, crops: bool) -> list[Chip]:
     """Where no animal is detected, the whole photo is taken for one, and its mask can then be fixed."""
     frame = Frame(photo)
-    if chips := find_animals(frame, model, crops) or find_animals(frame, model, crops=True):
+    if chips := find_animals(frame, settings, crops) or find_animals(frame, settings, crops=True):
         return chips
     raise BadFile(photo.name, "the photo is one flat colour")
 
@@ -31,7 +32,7 @@ class Search:
         self.gallery, self.photo, self.crops, self.number = gallery, photo, crops, 0
         own = gallery.catalog
         self.animals = [FoundAnimal(own.store.chip(each), [], None, each) for each in gallery.recorded(photo)] or [
-            FoundAnimal(chip, [], None) for chip in animals_in(photo, own.settings.model, crops)
+            FoundAnimal(chip, [], None) for chip in animals_in(photo, own.settings, crops)
         ]
         self.match(host)
 

@@ -17,6 +17,7 @@ PAGES = {
     "annotate": "brush",
     "compare": "compare",
     "evaluate": "monitoring",
+    "train": "model_training",
     "history": "history",
     "label_studio": "sync",
     "visitors": "group",

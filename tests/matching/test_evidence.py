@@ -16,7 +16,7 @@ def photo_of(rgb):
 
 
 def chip_of(rgb):
-    return find_animals(Frame(photo_of(rgb)), Settings().model, crops=True)[0]
+    return find_animals(Frame(photo_of(rgb)), Settings(), crops=True)[0]
 
 
 @pytest.mark.parametrize("method", ["fusion", "patches"])

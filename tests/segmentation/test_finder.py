@@ -24,7 +24,7 @@ def iou(first, second):
 def test_each_animal_of_a_frame_gets_its_own_mask():
     rgb, truths = draw_frame([0, 1], 0)
     frame = frame_of(rgb)
-    masks = [chip.region.within(frame.box) for chip in find_animals(frame, MODEL, crops=False)]
+    masks = [chip.region.within(frame.box) for chip in find_animals(frame, Settings(), crops=False)]
     assert len(masks) == 2
     assert not (masks[0] & masks[1]).any()
     assert all(max(iou(mask, truth) for mask in masks) > 0.8 for truth in truths)
@@ -33,7 +33,7 @@ def test_each_animal_of_a_frame_gets_its_own_mask():
 def test_a_crop_gets_a_rough_mask_and_a_drawn_box_a_fine_one():
     rgb, truth = draw_photo(0, 0)
     frame = frame_of(rgb)
-    (chip,) = find_animals(frame, MODEL, crops=True)
+    (chip,) = find_animals(frame, Settings(), crops=True)
     assert iou(chip.region.within(frame.box), truth) > 0.6
     box = Region.from_mask(truth, frame.box, Origin.PERSON).box
     assert iou(animal_in_box(frame, box, MODEL).region.within(frame.box), truth) > 0.85
@@ -54,12 +54,14 @@ def test_a_neighbour_does_not_shape_the_embedding():
 
 @pytest.mark.parametrize("crops", [False, True])
 def test_a_flat_picture_holds_no_animal(crops):
-    assert find_animals(frame_of(np.full((300, 400, 3), (90, 120, 60), np.uint8)), MODEL, crops) == []
+    assert find_animals(frame_of(np.full((300, 400, 3), (90, 120, 60), np.uint8)), Settings(), crops) == []
 
 
 @pytest.mark.parametrize(("file", "animals"), [("blank2.jpg", 0), ("blank3.jpg", 0), ("ocelot.jpg", 1)])
 def test_camera_trap_frames(shared_photos, file, animals):
-    assert len(find_animals(Frame(read_photo(shared_photos / "camera-trap" / file)), MODEL, crops=False)) == animals
+    assert (
+        len(find_animals(Frame(read_photo(shared_photos / "camera-trap" / file)), Settings(), crops=False)) == animals
+    )
 
 
 def test_a_region_keeps_only_its_box_and_returns_to_any_view():

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import torch
 
-from reid_core.errors import ResightError
 from reid_core.learning import metrics
 from reid_core.learning.splits import Example, individuals_of
 from reid_core.learning.training.loop import run_steps
+from reid_core.learning.training.needs import require_enough
 from reid_core.learning.training.validation import WARPS, hold_out, outcomes_of
 from reid_core.learning.training.watching import Run
 from reid_core.learning.warps import warped
@@ -21,7 +21,6 @@ from reid_core.parallel import in_parallel
 from reid_core.profiles import Settings
 from reid_core.segmentation.chip import Chip
 
-FEWEST_INDIVIDUALS, FEWEST_ANIMALS = 4, 12
 PREPARING_SHARE = 0.4  # of the time
 
 
@@ -35,22 +34,14 @@ class Trained:
     former_score: float | None  # of the model in use, on the same animals
 
 
-def require_enough(animals: int, individuals: int) -> None:
-    if animals < FEWEST_ANIMALS or individuals < FEWEST_INDIVIDUALS:
-        raise ResightError(
-            f"Training needs at least {FEWEST_ANIMALS} named animals of at least {FEWEST_INDIVIDUALS} individuals. "
-            f"There are {animals} of {individuals}."
-        )
-
-
 def untrained(method: type[TrainedMethod], recipe: Recipe, settings: Settings, seed: int) -> Network:
     torch.manual_seed(seed)
     return method.build(replace(recipe, pattern=recipe.pattern or settings.pattern))
 
 
-def holding(settings: Settings, name: str, network: Network) -> Settings:
+def holding(settings: Settings, name: str, network: Network, seen: frozenset[str] = frozenset()) -> Settings:
     """With a network that has no file."""
-    return settings.with_model(name, TrainedModel(name, f"in-memory-{id(network)}", lambda: network))
+    return settings.with_model(name, TrainedModel(name, f"in-memory-{id(network)}", lambda: network, lambda: seen))
 
 
 def train(

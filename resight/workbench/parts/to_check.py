@@ -62,7 +62,7 @@ def _show_empty_photos(catalog: Catalog, photos: Sequence[StoredPhoto]) -> None:
     author = session.author()
 
     def add(progress: Progress) -> None:
-        if not (chips := finding(photo, where, catalog.settings.model).result(progress)):
+        if not (chips := finding(photo, where, catalog.settings).result(progress)):
             raise ResightError(f"{photo.name} seems to be blank.")
         catalog.correct(author).add_animal(photo_id, chips[0].region)
 

@@ -13,6 +13,7 @@ from resight.workbench.parts.individuals import show_individuals
 from resight.workbench.parts.messages import counted, plain
 from resight.workbench.parts.profile_picker import pick_catalog_profile
 from resight.workbench.parts.sample_zebras import show_sample_credit
+from resight.workbench.parts.segmenter_picker import pick_segmenter
 from resight.workbench.parts.switcher import show_switcher
 from resight.workbench.parts.to_check import show_to_check, waiting
 from resight.workbench.parts.welcome import show_welcome
@@ -73,5 +74,6 @@ def _show_settings(catalog: Catalog) -> None:
         on_change=lambda: change_preferences(author=st.session_state["author"].strip()),
     )
     pick_catalog_profile(lambda: next(map(catalog.store.chip, catalog.animals()), None))
+    pick_segmenter()
     st.caption("Everything in this catalog is in one folder. To back it up, stop Resight and copy the folder.")
     st.code(str(catalog.folder), language=None)

@@ -49,7 +49,7 @@ def _pick_animal(data: bytes, name: str, which: str, crops: bool, settings: Sett
     mark = f"mark-{which}-{photo.digest}"
     where = st.session_state.get(mark, crops)
     try:
-        chips = wait_for(finding(photo, where, settings.model))
+        chips = wait_for(finding(photo, where, settings))
     except ResightError:
         st.session_state.pop(mark, None)
         st.button("Try again", f"again-{which}")

@@ -53,7 +53,7 @@ def _show_fit(catalog: Catalog) -> None:
 
 
 def _show_figures(evaluation: Evaluation) -> None:
-    titles = {FUSION: "All methods together", **{name: method.title for name, method in METHODS.items()}}
+    titles = {FUSION: "All methods together", **{name: METHODS[name].title for name in evaluation.methods()}}
     figures: dict[str, dict[str, Any]] = {title: evaluation.figures(name) for name, title in titles.items()}
     fused = figures[titles[FUSION]]
     first, five, depth = st.columns(3, border=True)
@@ -66,7 +66,8 @@ def _show_figures(evaluation: Evaluation) -> None:
     curves = {"rank": list(ranks), **{title: each["cmc"][: len(ranks)] for title, each in figures.items()}}
     st.line_chart(curves, x="rank", x_label="Candidates looked at", y_label="Matches found (%)")
     st.table(
-        {
+        {"Photos": {title: str(each["queries"]) for title, each in figures.items()}}
+        | {
             heading: {
                 title: "{:.0f}% ({:.0f}–{:.0f})".format(each[name], *each["intervals"][name])
                 for title, each in figures.items()
@@ -75,7 +76,8 @@ def _show_figures(evaluation: Evaluation) -> None:
         }
     )
     st.caption(
-        "In brackets: 95% intervals, from resampling individuals. mAP rewards finding all of an animal’s photos."
+        "In brackets: 95% intervals, from resampling individuals. mAP rewards finding all of an animal’s photos. "
+        "A trained method is tested only on photos that it did not learn from."
     )
 
 

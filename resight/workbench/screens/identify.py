@@ -8,6 +8,8 @@ from reid_core.catalog.identification import Identification
 from reid_core.catalog.queries import Animal
 from reid_core.errors import BadFile, ResightError
 from reid_core.media.formats import FORMAT_NAMES
+from reid_core.methods import FUSION, methods_in, trained_methods
+from reid_core.profiles import Settings
 from resight.workbench import session
 from resight.workbench.parts.candidates import pick_candidate
 from resight.workbench.parts.changes import dismiss_change, show_change
@@ -51,6 +53,7 @@ def show() -> None:
             st.error(f"{counted(len(batch.failures), 'file')} could not be used.", icon=":material/error:")
             show_lines(batch.failures)
     if batch.photos:
+        batch.method = _pick_method(catalog.settings)
         at = pick_photo(batch)
         _show_photo(batch, at, crops)
         batch.prepare(at + 1, crops)
@@ -66,6 +69,15 @@ def _ask_photos(practising: bool) -> bool:
         if practising:
             st.button("Try a practice photo", icon=":material/draw:", type="primary", on_click=_take_practice_photo)
         return crops_switch()
+
+
+def _pick_method(settings: Settings) -> str:
+    """Offered only once the catalog has trained one."""
+    methods = methods_in(settings)
+    if not methods.keys() & trained_methods():
+        return FUSION
+    titles = {FUSION: "All that help, together", **{name: method.title for name, method in methods.items()}}
+    return st.selectbox("Method", list(titles), format_func=titles.__getitem__, width=360)
 
 
 def _take_uploads(key: str) -> None:

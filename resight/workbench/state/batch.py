@@ -13,6 +13,7 @@ from reid_core.catalog.api import Catalog
 from reid_core.catalog.identification import Identification
 from reid_core.errors import BadFile
 from reid_core.media.photo import Photo, open_photo
+from reid_core.methods import FUSION
 from reid_core.progress import Progress
 from resight.workbench.state.searches import Where, finding, identifying
 from resight.workbench.state.tasks import Task
@@ -28,11 +29,12 @@ class Batch:
     marks: dict[int, Where] = field(default_factory=dict)  # by photo, where the user said that the animal is
     shown: Identification | None = None  # what a decision refers to, even if the record has moved on since
     same_animal: Sequence[Identification] = ()  # the other photos of its encounter, decided along with it
+    method: str = FUSION
     download: Task[bytes] | None = None
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     def identifying(self, at: int, crops: bool) -> Task[Identification]:
-        return identifying(self.catalog, self.photos[at], self.marks.get(at, crops))
+        return identifying(self.catalog, self.photos[at], self.marks.get(at, crops), self.method)
 
     def as_encounter(self, at: int, crops: bool, progress: Progress) -> Identification:
         """One photo's result, with candidates ranked by all the batch's photos that can be read."""
@@ -54,7 +56,7 @@ class Batch:
     def prepare(self, at: int, crops: bool) -> None:
         """Begins on a photo before the user turns to it."""
         if at < len(self.photos) and not queries.animals(self.catalog.record, "digest = ?", self.photos[at].digest):
-            finding(self.photos[at], self.marks.get(at, crops), self.catalog.settings.model)
+            finding(self.photos[at], self.marks.get(at, crops), self.catalog.settings)
 
 
 _batches: LRUCache[str, Batch] = LRUCache(MOST_BATCHES)

@@ -8,6 +8,7 @@ from reid_core.catalog.identification import Identification
 from reid_core.geometry import Box, Region
 from reid_core.matching.comparison import Comparison, compare
 from reid_core.media.photo import Photo
+from reid_core.methods import FUSION
 from reid_core.profiles import Settings
 from reid_core.progress import Progress
 from reid_core.segmentation.chip import Chip, Frame, cut_chip
@@ -24,35 +25,35 @@ _identified: RecentTasks[Identification] = RecentTasks(LARGEST_ENCOUNTER)
 _compared: RecentTasks[Comparison] = RecentTasks(4)
 
 
-def finding(photo: Photo, where: Where, model: str) -> Task[list[Chip]]:
+def finding(photo: Photo, where: Where, settings: Settings) -> Task[list[Chip]]:
     stage = "Finding and cutting out the animals"
 
     def find(progress: Progress) -> list[Chip]:
-        fetch_models(model, where is True, progress)
+        fetch_models(settings, where is True, progress)
         progress(stage, 0, 1)
         frame = Frame(photo)
         if isinstance(where, bool):
-            return find_animals(frame, model, where)
+            return find_animals(frame, settings, where)
         if isinstance(where, Box):
-            return [animal_in_box(frame, where, model)]
-        return [cut_chip(frame, region, model) for region in where]
+            return [animal_in_box(frame, where, settings.model)]
+        return [cut_chip(frame, region, settings.model) for region in where]
 
-    return _found.get((photo.digest, where, model), stage, find)
+    return _found.get((photo.digest, where, settings), stage, find)
 
 
-def identifying(catalog: Catalog, photo: Photo, where: Where) -> Task[Identification]:
+def identifying(catalog: Catalog, photo: Photo, where: Where, method: str = FUSION) -> Task[Identification]:
     """As the record is now. A recorded animal keeps its mask, and is not offered as its own candidate."""
-    stage, model = "Searching the catalog", catalog.settings.model
+    stage, settings = "Searching the catalog", catalog.settings
 
     def identify(progress: Progress) -> Identification:
         if recorded := queries.animals(catalog.record, "digest = ?", photo.digest):
             catalog.store.originals.keep(photo)  # in case its copy was lost
-            return Identification(photo, [catalog.review(animal) for animal in recorded])
-        chips = finding(photo, where, model).result(progress)
+            return Identification(photo, [catalog.review(animal, method=method) for animal in recorded])
+        chips = finding(photo, where, settings).result(progress)
         progress(stage, 0, 1)
-        return Identification(photo, [catalog.match(photo, chip) for chip in chips])
+        return Identification(photo, [catalog.match(photo, chip, method) for chip in chips])
 
-    return _identified.get((catalog, catalog.record.revision, photo.digest, photo.name, where), stage, identify)
+    return _identified.get((catalog, catalog.record.revision, photo.digest, photo.name, where, method), stage, identify)
 
 
 def comparing(first: Chip, second: Chip, settings: Settings) -> Task[Comparison]:

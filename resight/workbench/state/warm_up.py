@@ -13,10 +13,10 @@ def warm_up(progress: Progress) -> None:
     settings = Settings()
     if _downloaded(settings.model):
         frame = Frame(unseen_photo())
-        for chip in find_animals(frame, settings.model, crops=True):
+        for chip in find_animals(frame, settings, crops=True):
             describe(chip, settings)
         if _downloaded(DETECTOR) and _downloaded(SEGMENTER):
-            find_animals(frame, settings.model, crops=False)
+            find_animals(frame, settings, crops=False)
 
 
 def _downloaded(model: str) -> bool:

@@ -1,0 +1,5 @@
+"""The Train screen."""
+
+from resight.workbench.screens.train import show
+
+show()

@@ -1,0 +1,79 @@
+"""Train: teach a method the catalog's own animals."""
+
+from dataclasses import asdict
+from functools import partial
+
+import streamlit as st
+
+from reid_core.catalog import training
+from reid_core.catalog.api import Catalog
+from reid_core.catalog.training_runs import Request
+from reid_core.errors import ResightError
+from reid_core.methods import trained_methods
+from resight.workbench import session
+from resight.workbench.parts.messages import announce, errors_shown, plain
+from resight.workbench.parts.training_run import show_training_run
+from resight.workbench.parts.waiting import wait_for
+from resight.workbench.shell import screen
+from resight.workbench.state.tasks import Task
+from resight.workbench.state.training import start_training
+
+USUAL_MINUTES = 15.0
+
+
+@screen
+def show() -> None:
+    catalog = session.catalog()
+    st.title("Train")
+    st.caption(
+        f"Learns from the named animals of **{plain(catalog.folder.name)}**. This is optional: a new model is kept "
+        "only if it beats the one before, and joins the default search only where it helps."
+    )
+    running = show_training_run(catalog)
+    kinds = trained_methods()
+    name = st.radio(
+        "What to train",
+        list(kinds),
+        format_func=lambda name: f"**{kinds[name].title}** (`{name}`)",
+        captions=[kind.summary for kind in kinds.values()],
+        key="train-what",
+    )
+    with st.container(border=True):
+        _show_model(catalog, name, running)
+        _ask_training(catalog, name, running)
+
+
+def _show_model(catalog: Catalog, name: str, running: bool) -> None:
+    notes, fit = training.notes(catalog.store, name), catalog.fit
+    if not notes:
+        st.markdown("Not trained yet.")
+        return
+    fused = fit is not None and name in fit.weights and fit.weights[name].any()
+    use = "It counts in the default search." if fused else "Choose it under **Method** on the Identify screen."
+    st.markdown(f"In use, with a validation score of **{notes[0].score:.0f}%** ({plain(notes[0].validation)}). {use}")
+    label = "Go back to the model before" if notes[1:] else "Stop using this model"
+    if st.button(label, icon=":material/undo:", disabled=running):
+        wait_for(Task("Going back", partial(catalog.go_back, name, session.author())))
+        announce(catalog.history(limit=1)[0].summary)
+        st.rerun()
+
+
+def _ask_training(catalog: Catalog, name: str, running: bool) -> None:
+    kind = trained_methods()[name]
+    try:
+        training.require_ready(catalog.store, Request(name))
+    except ResightError as error:
+        st.info(plain(error))
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        minutes = st.number_input("At most (minutes)", 0.1, 1440.0, USUAL_MINUTES, 5.0, "%g", width=160)
+        pressed = st.button("Start training", type="primary", icon=":material/play_arrow:", disabled=running)
+    with st.expander("Settings for specialists"):
+        preset = st.selectbox("Preset", list(kind.presets), help="`paper` has the settings of the method’s paper.")
+        seed = st.number_input("Seed", 0, 2**31 - 1, 0, help="The same seed and animals give the same model.")
+        changes = st.text_input("Changes", placeholder="steps=500 learning_rate=0.001", key=f"changes-{name}")
+        st.text(" ".join(f"{field}={value}" for field, value in asdict(kind.presets[preset]).items()))
+    if pressed:
+        with errors_shown():
+            start_training(catalog, Request(name, preset, tuple(changes.split()), minutes, seed), session.author())
+            st.rerun()

@@ -1,0 +1,36 @@
+"""The Train screen, in Chromium."""
+
+from playwright.sync_api import expect
+
+from reid_core.practice.herd import NAMES
+from tests.workbench.test_browser import drop, page, press, see, server, zebra  # noqa: F401
+
+
+def test_training_runs_beside_the_app_and_its_method_is_offered_then_taken_back(page, trainable_catalog):  # noqa: F811
+    with server(trainable_catalog.folder.parent) as url:
+        page.goto(f"{url}/train")
+        see(page, "Not trained yet")
+        page.get_by_text("pattern-softmax").click()
+        page.get_by_text("Settings for specialists").click()
+        page.get_by_label("Changes").fill("steps=8")
+        press(page, "Start training")
+        expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+        see(page, "The new pattern-softmax model is in use")
+        see(page, "Loss (lower is better)")
+        page.screenshot(path="/tmp/x/train.png")
+
+        page.get_by_role("link", name="Identify").click()
+        see(page, "Already cropped")
+        page.get_by_text("Already cropped").click()
+        drop(page, zebra(2, 5))
+        see(page, f"Evidence for {NAMES[2]}")
+        page.get_by_role("combobox", name="Method").click()
+        page.get_by_role("option").last.click()
+        see(page, "100%")
+        page.screenshot(path="/tmp/x/train2.png")
+
+        page.get_by_role("link", name="Train").click()
+        page.get_by_text("pattern-softmax", exact=True).click()
+        press(page, "Stop using this model")
+        see(page, "Not trained yet")
+    assert trainable_catalog.settings.trained == ()
