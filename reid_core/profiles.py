@@ -1,5 +1,6 @@
 """A profile says which pattern suits a kind of animal, and how far to trust each method until a catalog shows more."""
 
+from collections.abc import Container
 from dataclasses import dataclass, replace
 
 from reid_core.errors import ResightError
@@ -57,6 +58,6 @@ class Settings:
         models = [each for each in self.trained if each.name != name] + ([model] if model else [])
         return replace(self, trained=tuple(sorted(models, key=lambda each: each.name)))
 
-    def seen(self) -> frozenset[str]:
-        """Digests of the photos whose names any model in use has learned."""
-        return frozenset().union(*(model.seen() for model in self.trained))
+    def seen(self, names: Container[str]) -> frozenset[str]:
+        """Digests of the photos that any of these models has learned from."""
+        return frozenset().union(*(model.seen() for model in self.trained if model.name in names))

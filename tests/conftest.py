@@ -57,6 +57,23 @@ def chromium_path():
     pytest.skip("Neither Chromium nor Chrome is installed.")
 
 
+@pytest.fixture
+def page(chromium_path):
+    from playwright.sync_api import sync_playwright
+
+    from tests.workbench.test_browser import PATIENCE
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium_path)
+        page = browser.new_page(viewport={"width": 1400, "height": 1600})
+        page.set_default_timeout(PATIENCE)
+        requests = []
+        page.on("request", lambda request: requests.append(request.url))
+        yield page
+        browser.close()
+    assert [url for url in requests if url.startswith("http") and not url.startswith("http://127.0.0.1:")] == []
+
+
 @pytest.fixture(scope="session")
 def shared_photos():
     folder = CHECKOUT.parent / "shared" / "photos"

@@ -61,6 +61,6 @@ def _seen(path: Path) -> frozenset[str]:
 
 
 def _network(path: Path, name: str) -> Any:
-    from reid_core.learning.training.restoring import restored
+    from reid_core.catalog.restoring import restored
 
     return restored(name, path, _facts)

@@ -131,7 +131,7 @@ CREATE VIEW live_animals AS
     WHERE NOT animals.deleted AND NOT photos.deleted;
 """
 
-_TRAINING = """
+_SECOND = """
 ALTER TABLE settings ADD COLUMN segmenter TEXT NOT NULL DEFAULT 'sam';
 CREATE TABLE models (  -- of each name, the newest that is not deleted is in use
     id INTEGER PRIMARY KEY,
@@ -146,5 +146,5 @@ CREATE TABLE models (  -- of each name, the newest that is not deleted is in use
 """
 
 # Each brings a record from the format before to the next; a new record takes them all. A released one never changes.
-MIGRATIONS = (_FIRST, _TRAINING)
+MIGRATIONS = (_FIRST, _SECOND)
 FORMAT_VERSION = len(MIGRATIONS)

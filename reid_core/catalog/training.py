@@ -1,22 +1,22 @@
 """Trains a model on a catalog, and puts it in use if it validates better than the one before."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from reid_core.catalog import queries, upkeep
 from reid_core.catalog.models import is_whole, save_model, stored_model
+from reid_core.catalog.queries import Animal
 from reid_core.catalog.record import Action
 from reid_core.catalog.store import Store
+from reid_core.catalog.teachers import TEACHERS, trainables
 from reid_core.catalog.training_runs import Request, TrainingRuns
 from reid_core.errors import ResightError
 from reid_core.learning.training.needs import require_enough
+from reid_core.learning.training.watching import Run, Trained
 from reid_core.methods import trained_methods
 from reid_core.models.trained import TrainedModel
 from reid_core.progress import Progress
-
-if TYPE_CHECKING:
-    from reid_core.learning.training.trainer import Trained
+from reid_core.recipes import Recipe
 
 MOST_ANIMALS = 1500  # held in memory at once
 
@@ -46,36 +46,54 @@ def notes(store: Store, name: str) -> list[ModelNote]:
     return [ModelNote(*row) for row in store.record.rows(f"{sql} ORDER BY id DESC", name)]
 
 
+def use_of(store: Store, name: str) -> str:
+    """For a trained method, whether the fusion has taken it in."""
+    if name not in trained_methods() or not (active := store.active_fit()) or name not in active.fit.weights:
+        return ""
+    if active.fit.weights[name].any():
+        return "It counts in the default search."
+    return "It has not been shown to help the default search, so it is used only when you choose it as the method."
+
+
 def require_ready(store: Store, request: Request) -> None:
     """Refuses at once what a run would refuse later."""
-    if request.name not in (kinds := trained_methods()):
+    if request.name not in (kinds := trainables()):
         raise ResightError(f"{request.name!r} cannot be trained. Choose one of: {', '.join(kinds)}.")
     kinds[request.name].recipe(request.preset, request.changes)
-    counts = queries.counts(store.record)
-    require_enough(counts.named, counts.individuals)
+    if not kinds[request.name].serves(store.record.settings):
+        raise ResightError(f"{request.name} needs the profile {' or '.join(kinds[request.name].profiles)}.")
+    if teacher := TEACHERS.get(request.name):
+        teacher.require_ready(store)
+    else:
+        counts = queries.counts(store.record)
+        require_enough(counts.named, counts.individuals)
 
 
 def train(store: Store, request: Request, author: str, progress: Progress) -> TrainingReport:
     require_ready(store, request)
     named = queries.animals(store.record, "individual_id IS NOT NULL")
     chosen = [animal.id for animal in upkeep.sample_of(named, MOST_ANIMALS)]
+    recipe = trainables()[request.name].recipe(request.preset, request.changes)
     with TrainingRuns(store.folder).running(request, chosen, progress) as (status, run):
-        from reid_core.learning.training import trainer
-
-        wanted, method, settings = set(status.animals), trained_methods()[request.name], store.record.settings
-        examples = upkeep.examples_of(store, [each for each in named if each.id in wanted], settings, run.progress)
-        animals, active = list(examples), store.active_fit()
-        trained = trainer.train(
-            method,
-            method.recipe(request.preset, request.changes),
-            list(examples.values()),
-            lambda at: store.chip(animals[at]),
-            replace(settings, chosen_pattern=active.fit.pattern if active else None),
-            run,
-        )
+        if teacher := TEACHERS.get(request.name):
+            trained = teacher.teach(store, recipe, run)
+        else:
+            wanted = set(status.animals)
+            trained = _train_method(store, request.name, recipe, [each for each in named if each.id in wanted], run)
         report = _conclude(store, request.name, trained, author, run.progress)
         status.ending = report.message
     return report
+
+
+def _train_method(store: Store, name: str, recipe: Recipe, named: Sequence[Animal], run: Run) -> Trained:
+    from reid_core.learning.training import trainer
+
+    settings, active = store.record.settings, store.active_fit()
+    examples = upkeep.examples_of(store, named, settings, run.progress)
+    animals, settings = list(examples), replace(settings, chosen_pattern=active.fit.pattern if active else None)
+    return trainer.train(
+        trained_methods()[name], recipe, list(examples.values()), lambda at: store.chip(animals[at]), settings, run
+    )
 
 
 def go_back(store: Store, name: str, author: str, progress: Progress) -> None:
@@ -97,14 +115,12 @@ def retire_damaged_models(store: Store, author: str) -> None:
                 action.update("models", row_id, deleted=1)
 
 
-def _conclude(store: Store, name: str, trained: "Trained", author: str, progress: Progress) -> TrainingReport:
-    former = trained.former_score
-    rival = f"{trained.untrained_score:.1f} untrained" if former is None else f"{former:.1f} for the model before"
-    figures = f"mAP {trained.score:.1f} against {rival} ({trained.validation})."
-    if former is not None and trained.score <= former:
-        return TrainingReport(
-            False, trained.score, f"The new {name} model is no better, so the old one stays: {figures}"
-        )
+def _conclude(store: Store, name: str, trained: Trained, author: str, progress: Progress) -> TrainingReport:
+    former, kind = trained.former_score, trainables()[name]
+    rival = f"{trained.untrained_score:.1f} untrained" if former is None else f"{former:.1f} for {kind.rival}"
+    figures = f"{kind.measure} {trained.score:.1f} against {rival} ({trained.validation})."
+    if former is not None and (trained.score < former or (trained.score == former and not kind.tie_wins)):
+        return TrainingReport(False, trained.score, f"The new {name} model is no better, so it is not used: {figures}")
     model = save_model(store.folder, name, trained.network, trained.seen)
     values = {"validation": trained.validation, "score": trained.score, "untrained_score": trained.untrained_score}
     _switch(
@@ -116,12 +132,9 @@ def _conclude(store: Store, name: str, trained: "Trained", author: str, progress
         lambda action: action.insert("models", name=name, file=model.id, **values),
         progress,
     )
-    active = store.active_fit()
-    fused = "It counts in the default search." if active and active.fit.weights[name].any() else NOT_FUSED
-    return TrainingReport(True, trained.score, f"The new {name} model is in use: {figures} {fused}")
-
-
-NOT_FUSED = "It has not been shown to help the default search, so it is used only when you choose it."
+    return TrainingReport(
+        True, trained.score, f"The new {name} model is in use: {figures} {use_of(store, name)}".strip()
+    )
 
 
 def _switch(

@@ -11,7 +11,7 @@ from reid_core.learning.splits import FOLDS, Example, Split, individuals_of, spl
 from reid_core.learning.weights import Trial, admit, learn_weights
 from reid_core.matching.calibration import calibrate
 from reid_core.matching.matcher import Entries, Fit, Matcher, Weights, default_weights
-from reid_core.methods import FUSION, METHODS, methods_in
+from reid_core.methods import FUSION, METHODS, methods_in, trained_methods
 from reid_core.methods.base import Method, View
 from reid_core.parallel import in_parallel
 from reid_core.profiles import Settings
@@ -50,7 +50,7 @@ def _validated(
     fitted: Fitted, examples: Sequence[Example], held_out: Split, settings: Settings, progress: Progress
 ) -> Fit:
     """With weights and a calibration from held-out animals. Trained methods are tried only on photos new to them."""
-    folds, seen = held_out.folds, settings.seen()
+    folds, seen = held_out.folds, settings.seen(trained_methods())
     by_fold = list(in_parallel(lambda fold: _without(fitted.matcher, examples, folds == fold), range(FOLDS)))
     individuals = np.unique(individuals_of(examples), return_inverse=True)[1]
 

@@ -10,7 +10,11 @@ from resight.cli.terminal import say
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("method", metavar="METHOD", help="pattern-softmax, fisher, patch-triplet or catla")
+    parser.add_argument(
+        "method",
+        metavar="METHOD",
+        help="catla, fisher, patch-triplet, pattern-softmax, or another that the Train screen lists",
+    )
     options.add_catalog(parser)
     options.add_minutes(parser, "end the training within this time")
     parser.add_argument("--preset", default="default", metavar="NAME", help="`paper` has the paper's own settings")

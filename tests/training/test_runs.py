@@ -51,7 +51,7 @@ def test_a_trained_method_is_searched_with_evaluated_and_taken_back(trainable_ca
     assert evidence.shares == {METHOD: pytest.approx(1)}
     assert evidence.query_heat.max() > 0.3
 
-    seen = catalog.settings.seen()
+    seen = catalog.settings.seen([METHOD])
     queries = [catalog.animal(result.query) for result in catalog.evaluate(METHOD).results]
     assert len(queries) == 8
     assert not seen & {animal.digest for animal in queries}

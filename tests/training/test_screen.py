@@ -3,10 +3,10 @@
 from playwright.sync_api import expect
 
 from reid_core.practice.herd import NAMES
-from tests.workbench.test_browser import drop, page, press, see, server, zebra  # noqa: F401
+from tests.workbench.test_browser import drop, press, see, server, zebra
 
 
-def test_training_runs_beside_the_app_and_its_method_is_offered_then_taken_back(page, trainable_catalog):  # noqa: F811
+def test_training_runs_beside_the_app_and_its_method_is_offered_then_taken_back(page, trainable_catalog):
     with server(trainable_catalog.folder.parent) as url:
         page.goto(f"{url}/train")
         see(page, "Not trained yet")

@@ -11,23 +11,24 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from reid_core.media.encode import to_jpeg
 from reid_core.practice.herd import draw_photo
 
-PATIENCE = 180_000  # milliseconds; the first photo may wait for models to download
+PATIENCE = int(
+    os.environ.get("RESIGHT_TEST_PATIENCE", 180_000)
+)  # milliseconds; the first photo may wait for models to download
 AWKWARD_NAME = "*a* <b> :red[x] :smile: ![](x) -> $1$"
 expect.set_options(timeout=PATIENCE)
 
 
 @contextmanager
-def server(home):
+def server(home, **environment):
     process = subprocess.Popen(
         [sys.executable, "-c", "from resight.server import serve; serve(None, 0, open_browser=False)"],
         cwd=Path(__file__).parents[2],
-        env=os.environ | {"RESIGHT_HOME": str(home)},
+        env=os.environ | {"RESIGHT_HOME": str(home), **environment},
         stderr=subprocess.PIPE,
         encoding="utf-8",
         errors="replace",
@@ -39,19 +40,6 @@ def server(home):
         log = process.communicate(timeout=60)[1]
         print(log)
     assert "Traceback" not in log
-
-
-@pytest.fixture
-def page(chromium_path):
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium_path)
-        page = browser.new_page(viewport={"width": 1400, "height": 1600})
-        page.set_default_timeout(PATIENCE)
-        requests = []
-        page.on("request", lambda request: requests.append(request.url))
-        yield page
-        browser.close()
-    assert [url for url in requests if url.startswith("http") and not url.startswith("http://127.0.0.1:")] == []
 
 
 def jpeg_file(name, pixels):

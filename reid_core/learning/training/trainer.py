@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -12,8 +12,9 @@ from reid_core.learning.splits import Example, individuals_of
 from reid_core.learning.training.loop import run_steps
 from reid_core.learning.training.needs import require_enough
 from reid_core.learning.training.validation import WARPS, hold_out, outcomes_of
-from reid_core.learning.training.watching import Run
+from reid_core.learning.training.watching import Run, Trained
 from reid_core.learning.warps import warped
+from reid_core.methods import trained_methods
 from reid_core.methods.trained import Course, Recipe, TrainedMethod
 from reid_core.models.networks import Network
 from reid_core.models.trained import TrainedModel
@@ -22,16 +23,6 @@ from reid_core.profiles import Settings
 from reid_core.segmentation.chip import Chip
 
 PREPARING_SHARE = 0.4  # of the time
-
-
-@dataclass(frozen=True, eq=False)
-class Trained:
-    network: Network
-    seen: frozenset[str]  # digests of the photos that it learned from
-    validation: str  # what was held out, in words
-    score: float  # mAP on that, in percent
-    untrained_score: float
-    former_score: float | None  # of the model in use, on the same animals
 
 
 def untrained(method: type[TrainedMethod], recipe: Recipe, settings: Settings, seed: int) -> Network:
@@ -55,7 +46,7 @@ def train(
     """`chip_of` gives an example's chip by its number."""
     individuals = individuals_of(examples)
     require_enough(len(examples), len(set(individuals)))
-    parts = hold_out(examples, settings.seen())
+    parts = hold_out(examples, settings.seen(trained_methods()))
     chips = list(
         in_parallel(
             lambda at: method.for_course(chip_of(at), settings), range(len(examples)), "Reading photos", run.progress

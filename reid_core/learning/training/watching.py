@@ -1,11 +1,15 @@
-"""What a person sees of a run, and how they limit it."""
+"""A run: how a person limits it, what they see of it, and what it gives."""
 
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from reid_core.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from reid_core.models.networks import Network
 
 
 @dataclass
@@ -35,3 +39,13 @@ class Run:
     @property
     def budget(self) -> float:
         return 60 * self.minutes if self.minutes else float("inf")
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    network: "Network"
+    seen: frozenset[str]  # digests of the photos that it learned from
+    validation: str  # what was held out, in words
+    score: float  # on that, in percent
+    untrained_score: float
+    former_score: float | None  # of what is in use, on the same photos; None if there is nothing to beat

@@ -7,9 +7,9 @@ import streamlit as st
 
 from reid_core.catalog import training
 from reid_core.catalog.api import Catalog
+from reid_core.catalog.teachers import trainables
 from reid_core.catalog.training_runs import Request
 from reid_core.errors import ResightError
-from reid_core.methods import trained_methods
 from resight.workbench import session
 from resight.workbench.parts.messages import announce, errors_shown, plain
 from resight.workbench.parts.training_run import show_training_run
@@ -30,7 +30,7 @@ def show() -> None:
         "only if it beats the one before, and joins the default search only where it helps."
     )
     running = show_training_run(catalog)
-    kinds = trained_methods()
+    kinds = {name: kind for name, kind in trainables().items() if kind.serves(catalog.settings)}
     name = st.radio(
         "What to train",
         list(kinds),
@@ -44,12 +44,10 @@ def show() -> None:
 
 
 def _show_model(catalog: Catalog, name: str, running: bool) -> None:
-    notes, fit = training.notes(catalog.store, name), catalog.fit
-    if not notes:
+    if not (notes := training.notes(catalog.store, name)):
         st.markdown("Not trained yet.")
         return
-    fused = fit is not None and name in fit.weights and fit.weights[name].any()
-    use = "It counts in the default search." if fused else "Choose it under **Method** on the Identify screen."
+    use = training.use_of(catalog.store, name)
     st.markdown(f"In use, with a validation score of **{notes[0].score:.0f}%** ({plain(notes[0].validation)}). {use}")
     label = "Go back to the model before" if notes[1:] else "Stop using this model"
     if st.button(label, icon=":material/undo:", disabled=running):
@@ -59,7 +57,7 @@ def _show_model(catalog: Catalog, name: str, running: bool) -> None:
 
 
 def _ask_training(catalog: Catalog, name: str, running: bool) -> None:
-    kind = trained_methods()[name]
+    kind = trainables()[name]
     try:
         training.require_ready(catalog.store, Request(name))
     except ResightError as error:

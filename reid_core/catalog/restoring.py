@@ -6,14 +6,14 @@ from typing import Any
 
 from safetensors.torch import load
 
-from reid_core.methods import trained_methods
+from reid_core.catalog.teachers import trainables
 from reid_core.models import runtime
 from reid_core.models.networks import Network
 
 
 @runtime.loaded_once
 def restored(name: str, path: Path, facts_of: Callable[[Path], dict[str, Any]]) -> Network:
-    kind = trained_methods()[name]
+    kind = trainables()[name]
     network = kind.build(type(kind.recipe())(**facts_of(path)["recipe"]))
     network.load_state_dict(load(path.read_bytes()), strict=False)
     return network.eval().to(runtime.DEVICE)

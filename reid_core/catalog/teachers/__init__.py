@@ -1,0 +1,11 @@
+"""All that a catalog can train. A new model that is not a method needs its file and a line in this table."""
+
+from reid_core.catalog.teachers.base import Teacher
+from reid_core.methods import trained_methods
+from reid_core.recipes import Trainable
+
+TEACHERS: dict[str, type[Teacher]] = {}
+
+
+def trainables() -> dict[str, type[Trainable]]:
+    return {**trained_methods(), **TEACHERS}
