@@ -7,10 +7,7 @@ from playwright.sync_api import expect
 
 from reid_core import Catalog
 from reid_core.practice.herd import NAMES
-from tests.workbench import test_browser
 from tests.workbench.test_browser import drop, press, see, server, settle, zebra
-
-page = test_browser.page
 
 
 @pytest.fixture

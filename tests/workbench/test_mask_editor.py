@@ -8,10 +8,7 @@ from playwright.sync_api import expect
 from annotations.review.mask_queue import mask_queue
 from reid_core import Catalog
 from reid_core.geometry import Box, Origin
-from tests.workbench import test_browser
 from tests.workbench.test_browser import drop, press, see, server, zebra
-
-page = test_browser.page
 
 
 def answered(page, steps):
