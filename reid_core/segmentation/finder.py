@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from reid_core.arrays import Rgb
 from reid_core.errors import ResightError
 from reid_core.geometry import Box, Origin, Region, fitted, size_of
 from reid_core.models.hub import DETECTOR, SEGMENTER, model_folder
@@ -59,9 +60,18 @@ def _regions(frame: Frame, settings: Settings) -> list[Region]:
         from reid_core.segmentation.mask_rcnn import segment
 
         return _disjoint(segment(frame.picture(frame.box), frame.box, settings.segmenter))
+    return cut_out(frame, find_boxes(frame.picture(frame.box), frame.box, settings))
+
+
+def find_boxes(rgb: Rgb, frame_box: Box, settings: Settings) -> list[tuple[Box, float]]:
+    """By the detector in use, the surest first. Boxes are in `frame_box`, of which `rgb` is a picture at any size."""
+    if settings.segmenter != SAM:
+        from reid_core.segmentation.mask_rcnn import segment
+
+        return [(region.box, region.confidence) for region in segment(rgb, frame_box, settings.segmenter)]
     from reid_core.segmentation.detector import detect
 
-    return cut_out(frame, detect(frame.picture(frame.box), frame.box))
+    return detect(rgb, frame_box)
 
 
 def animal_in_box(frame: Frame, box: Box, model: str) -> Chip:
