@@ -1,13 +1,13 @@
-"""Boxes and masks, in pixels of the upright original photo."""
+"""Boxes, masks and traces, in pixels of the upright original photo."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import NamedTuple, TypeAlias
 
 import cv2
 import numpy as np
 
-from reid_core.arrays import Mask
+from reid_core.arrays import Floats, Mask
 
 Size: TypeAlias = tuple[int, int]  # width, height
 
@@ -48,6 +48,11 @@ class Box(NamedTuple):
             max(self.x, other.x), max(self.y, other.y), min(self.right, other.right), min(self.bottom, other.bottom)
         )
 
+    def __or__(self, other: "Box") -> "Box":
+        return Box.between(
+            min(self.x, other.x), min(self.y, other.y), max(self.right, other.right), max(self.bottom, other.bottom)
+        )
+
     def iou(self, other: "Box") -> float:
         shared = (self & other).area
         return shared / max(1, self.area + other.area - shared)
@@ -71,6 +76,27 @@ class Origin(StrEnum):
 
 
 @dataclass(frozen=True, eq=False)
+class Trace:
+    """A fin's trailing edge, from tip to base."""
+
+    points: Floats = field(repr=False)  # x, y; a pixel's middle is at .5
+    pins: Floats  # the tip, any waypoints and the base, through which it was drawn
+
+    @property
+    def box(self) -> Box:
+        return Box.between(*np.floor(self.points.min(0)).tolist(), *np.floor(self.points.max(0) + 1).tolist())
+
+    def to_bytes(self) -> bytes:
+        return np.r_[len(self.pins), self.pins.ravel(), self.points.ravel()].astype("<f4").tobytes()
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Trace":
+        values = np.frombuffer(data, "<f4")
+        pins, points = np.split(values[1:].reshape(-1, 2), [int(values[0])])
+        return cls(points, pins)
+
+
+@dataclass(frozen=True, eq=False)
 class Region:
     """One animal's mask. Only the part inside its box is held."""
 
@@ -78,6 +104,7 @@ class Region:
     mask: Mask = field(repr=False)
     origin: Origin
     confidence: float = 1.0  # the models' own belief in it
+    trace: Trace | None = None  # only one that a person corrected
 
     @classmethod
     def from_mask(cls, mask: Mask, view: Box, origin: Origin, confidence: float = 1.0) -> "Region | None":
@@ -99,6 +126,12 @@ class Region:
         if (shared := self.box & view).area:
             canvas[shared.seen_in(view).slices] = self.mask[shared.seen_in(self.box).slices]
         return resize_mask(canvas, size or view.size)
+
+    def keeping_trace_of(self, former: "Region | None") -> "Region":
+        """A corrected trace outlives a new mask, unless that mask lies elsewhere."""
+        if self.trace or not former or not former.trace or not (former.trace.box & self.box.grown(0.05)).area:
+            return self
+        return replace(self, trace=former.trace)
 
     def shared_area(self, other: "Region") -> int:
         return int(np.count_nonzero(self.mask & other.within(self.box))) if (self.box & other.box).area else 0

@@ -7,7 +7,7 @@ from reid_core.catalog import edits, history, naming, queries
 from reid_core.catalog.queries import Animal
 from reid_core.catalog.record import Action, Record
 from reid_core.errors import ResightError
-from reid_core.geometry import Region
+from reid_core.geometry import Region, Trace
 from reid_core.names import tidy_name
 
 
@@ -20,6 +20,12 @@ class Corrections:
     def set_mask(self, animal: Animal, region: Region) -> Animal:
         with self._on(f"Corrected a mask in {animal.file}", [animal]) as action:
             edits.set_mask(action, animal.id, region)
+            return queries.animal(self._record, animal.id)
+
+    def set_trace(self, animal: Animal, trace: Trace | None) -> Animal:
+        """Of a fin's trailing edge. None goes back to the automatic one."""
+        with self._on(f"{'Corrected' if trace else 'Reset'} a trace in {animal.file}", [animal]) as action:
+            edits.set_trace(action, animal.id, trace)
             return queries.animal(self._record, animal.id)
 
     def accept_mask(self, animal: Animal) -> Animal:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -13,7 +14,7 @@ from reid_core.catalog.naming import individual_for
 from reid_core.catalog.queries import Animal
 from reid_core.catalog.record import Action
 from reid_core.errors import Conflict, ResightError
-from reid_core.geometry import Box, Origin, Region
+from reid_core.geometry import Box, Origin, Region, Trace
 from reid_core.media.photo import Photo
 from reid_core.sources.entry import NOT_KNOWN, SIDES
 
@@ -63,12 +64,22 @@ def set_mask(action: Action, animal_id: int, region: Region) -> None:
     width, height = record.rows("SELECT width, height FROM photos WHERE id = ?", animal.photo_id)[0]
     if region.box & Box(0, 0, width, height) != region.box or region.mask.shape != region.box.size[::-1]:
         raise ResightError(f"The mask does not fit {animal.file}, which is {width} × {height} pixels.")
-    mask_id = animal.mask_id
-    if region.box != animal.box or not np.array_equal(region.mask, load_mask(record, mask_id).mask):
-        mask_id = store_mask(record, animal.digest, region)
-        if record.value("SELECT 1 FROM live_animals WHERE photo_id = ? AND mask_id = ?", animal.photo_id, mask_id):
+    mask_id, former = animal.mask_id, load_mask(record, animal.mask_id)
+    if region.trace or region.box != animal.box or not np.array_equal(region.mask, former.mask):
+        mask_id = store_mask(record, animal.digest, region.keeping_trace_of(former))
+        if record.value("SELECT 1 FROM live_animals WHERE mask_id = ? AND id != ?", mask_id, animal_id):
             raise ResightError(f"Another animal in {animal.file} has exactly this mask.")
     action.update("animals", animal_id, mask_id=mask_id, mask_checked=1)
+
+
+def set_trace(action: Action, animal_id: int, trace: Trace | None) -> None:
+    """A new revision of the same mask. None goes back to the automatic trace."""
+    record, animal = action.record, queries.animal(action.record, animal_id)
+    size = record.rows("SELECT width, height FROM photos WHERE id = ?", animal.photo_id)[0]
+    if trace and (len(trace.points) < 2 or not ((trace.points >= 0) & (trace.points <= tuple(size))).all()):
+        raise ResightError(f"The trace does not fit {animal.file}, which is {size[0]} × {size[1]} pixels.")
+    region = replace(load_mask(record, animal.mask_id), trace=trace)
+    action.update("animals", animal_id, mask_id=store_mask(record, animal.digest, region))
 
 
 def set_labels(action: Action, animal_id: int, labels: Mapping[str, Any]) -> None:

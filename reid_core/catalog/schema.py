@@ -133,6 +133,7 @@ CREATE VIEW live_animals AS
 
 _SECOND = """
 ALTER TABLE settings ADD COLUMN segmenter TEXT NOT NULL DEFAULT 'sam';
+ALTER TABLE masks ADD COLUMN trace BLOB;  -- a fin's trailing edge, if a person corrected it
 CREATE TABLE models (  -- of each name, the newest that is not deleted is in use
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL,

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 import cv2
@@ -35,7 +35,8 @@ class Frame:
         )
 
     def view_of(self, region: Region) -> Box:
-        return self.box if region.origin == Origin.ROUGH else region.box.grown(MARGIN) & self.box
+        box = region.box | region.trace.box if region.trace else region.box
+        return self.box if region.origin == Origin.ROUGH else box.grown(MARGIN) & self.box
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,20 +46,30 @@ class Chip:
     rgb: Rgb = field(repr=False)
     mask: Mask = field(repr=False)
     tokens: Callable[[], Tokens] = field(repr=False)  # computed on the first call
+    photo: Photo | None = field(default=None, repr=False)  # None if `rgb` is not simply its pixels
+
+    def sharpest(self, long_side: int) -> Rgb:
+        """The view with all the detail that the photo has, up to this size."""
+        if self.photo is None or size_of(self.rgb) == self.view.size:
+            return self.rgb
+        return Frame(self.photo).picture(self.view, long_side)
 
 
 def cut_chip(frame: Frame, region: Region, model: str) -> Chip:
     view = frame.view_of(region)
     rgb = frame.picture(view)
     mask = region.within(view, size_of(rgb))
-    return make_chip(region, view, rgb, mask if mask.any() else np.ones_like(mask), model)
+    chip = make_chip(region, view, rgb, mask if mask.any() else np.ones_like(mask), model)
+    return replace(chip, region=region, photo=frame.photo)
 
 
 def make_chip(region: Region, view: Box, rgb: Rgb, mask: Mask, model: str) -> Chip:
+    """From pixels that may have been warped or mirrored, so a corrected trace does not come along."""
+
     def tokens() -> Tokens:
         return read_tokens(model, rgb if region.origin == Origin.ROUGH else _alone(rgb, mask))
 
-    return Chip(region, view, rgb, mask, cache(tokens))
+    return Chip(replace(region, trace=None) if region.trace else region, view, rgb, mask, cache(tokens))
 
 
 def _alone(rgb: Rgb, mask: Mask) -> Rgb:
