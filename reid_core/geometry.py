@@ -129,7 +129,7 @@ class Region:
 
     def keeping_trace_of(self, former: "Region | None") -> "Region":
         """A corrected trace outlives a new mask, unless that mask lies elsewhere."""
-        if self.trace or not former or not former.trace or not (former.trace.box & self.box.grown(0.05)).area:
+        if not former or not former.trace or not (former.trace.box & self.box.grown(0.05)).area:
             return self
         return replace(self, trace=former.trace)
 

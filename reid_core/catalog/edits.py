@@ -59,13 +59,13 @@ def add_animal(action: Action, photo_id: int, region: Region) -> int:
 
 
 def set_mask(action: Action, animal_id: int, region: Region) -> None:
-    """Leaves the labels alone. The same pixels as before only mark the mask as checked."""
+    """Leaves the labels and a corrected trace alone. The same pixels as before only mark the mask as checked."""
     record, animal = action.record, queries.animal(action.record, animal_id)
     width, height = record.rows("SELECT width, height FROM photos WHERE id = ?", animal.photo_id)[0]
     if region.box & Box(0, 0, width, height) != region.box or region.mask.shape != region.box.size[::-1]:
         raise ResightError(f"The mask does not fit {animal.file}, which is {width} × {height} pixels.")
     mask_id, former = animal.mask_id, load_mask(record, animal.mask_id)
-    if region.trace or region.box != animal.box or not np.array_equal(region.mask, former.mask):
+    if region.box != animal.box or not np.array_equal(region.mask, former.mask):
         mask_id = store_mask(record, animal.digest, region.keeping_trace_of(former))
         if record.value("SELECT 1 FROM live_animals WHERE mask_id = ? AND id != ?", mask_id, animal_id):
             raise ResightError(f"Another animal in {animal.file} has exactly this mask.")
