@@ -4,7 +4,7 @@ import os
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import TypeVar
@@ -34,11 +34,17 @@ def in_parallel(
         yield result
 
 
+def streamed(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """The same for items that are made as they are needed, such as a clip's frames."""
+    _keep_blas_to_one_thread()
+    return map(work, items) if is_worker() else _pooled(work, items)
+
+
 def is_worker() -> bool:
     return getattr(_thread, "is_worker", False)
 
 
-def _pooled(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+def _pooled(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     with ThreadPoolExecutor(WORKERS, initializer=setattr, initargs=(_thread, "is_worker", True)) as pool:
         ahead: deque[Future[Result]] = deque()
         for item in items:

@@ -4,7 +4,7 @@ import io
 from typing import Any
 
 import numpy as np
-from PIL import Image
+from PIL import ExifTags, Image
 
 from reid_core.arrays import Grey, Mask, Rgb
 
@@ -16,6 +16,14 @@ def to_png(array: Rgb | Grey | Mask) -> bytes:
 
 def to_jpeg(array: Rgb | Grey, quality: int = 88) -> bytes:
     return _encode(array, "JPEG", quality=quality)
+
+
+def to_dated_jpeg(array: Rgb, taken: str | None) -> bytes:
+    """A clip's frame as a photo. Its only metadata is `taken`, an ISO datetime."""
+    exif = Image.Exif()
+    if taken:
+        exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = taken.replace("-", ":").replace("T", " ")
+    return _encode(array, "JPEG", quality=95, exif=exif)
 
 
 def _encode(array: np.ndarray, file_format: str, **options: Any) -> bytes:

@@ -1,7 +1,10 @@
 """Reading an input file's bytes within the size limit."""
 
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from reid_core.errors import BadFile
 
@@ -14,12 +17,23 @@ def check_file_size(size: int, name: str) -> None:
 
 
 def read_file(path: Path, name: str) -> bytes:
-    try:
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode):
+    with open_file(path, name) as file, _errors_explained(name):
+        check_file_size(path.stat().st_size, name)
+        return file.read()
+
+
+def open_file(path: Path, name: str) -> IO[bytes]:
+    """Of any size."""
+    with _errors_explained(name):
+        if not stat.S_ISREG(path.stat().st_mode):
             raise BadFile(name, "this is a folder, not a file" if path.is_dir() else "this is not an ordinary file")
-        check_file_size(status.st_size, name)
-        return path.read_bytes()
+        return path.open("rb")
+
+
+@contextmanager
+def _errors_explained(name: str) -> Iterator[None]:
+    try:
+        yield
     except (FileNotFoundError, ValueError) as error:  # ValueError: a name that no file can have
         raise BadFile(name, "there is no such file") from error
     except OSError as error:

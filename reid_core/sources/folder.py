@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 from reid_core.errors import ResightError
 from reid_core.media.formats import PHOTO_SUFFIXES, UNSUPPORTED_SUFFIXES
 from reid_core.media.photo import Photo, read_photo
+from reid_core.media.video_formats import is_clip
 from reid_core.sources.entry import SIDES, Entry
 
 _SYSTEM_FOLDERS = frozenset({"__MACOSX", "$RECYCLE.BIN", "System Volume Information", "@eaDir", "lost+found"})
@@ -21,9 +22,9 @@ def is_image(path: PurePath) -> bool:
     return path.suffix.lower() in PHOTO_SUFFIXES | UNSUPPORTED_SUFFIXES
 
 
-def photos_under(path: Path) -> list[Path]:
-    """A folder's photos at any depth, sorted."""
-    return list(_walk(path, frozenset()))
+def photos_under(path: Path, clips: bool = False) -> list[Path]:
+    """A folder's photos at any depth, sorted, and its clips too if asked."""
+    return [file for file in _walk(path, frozenset()) if is_image(file) or (clips and is_clip(file))]
 
 
 def read_folder(root: Path) -> list[Entry]:
@@ -51,7 +52,7 @@ def _walk(folder: Path, ancestors: frozenset[Path]) -> Iterator[Path]:
         for child in sorted(child for child in folder.iterdir() if not is_hidden(child.name)):
             if child.is_dir():
                 yield from _walk(child, ancestors | {real})
-            elif is_image(child):
+            else:
                 yield child
     except OSError as error:
         raise ResightError(f"{folder}: the folder cannot be read ({error.strerror})") from error

@@ -1,0 +1,28 @@
+"""Carries a box from one frame to the next by optical flow, so that the detector need not see every frame."""
+
+import cv2
+import numpy as np
+
+from reid_core.arrays import Floats, Grey
+
+FLOW_SIDE = 400
+GRID = np.linspace(0.2, 0.8, 6)  # of a box, whose rim is mostly background
+RETURN_ERROR = 1.0  # pixels, for a point that is followed forward and back
+LEAST_LIKENESS = 0.7  # correlation of a point's surroundings in the two frames
+FEWEST_POINTS = 4
+WINDOW = (11, 11)
+
+
+def shift_of(box: Floats, before: Grey, after: Grey) -> Floats | None:
+    """How far what was in the box (x, y, width, height) has moved; None if it is no longer to be seen."""
+    points = (box[:2] + np.dstack(np.meshgrid(GRID, GRID)).reshape(-1, 2) * box[2:]).astype("f")
+    moved, found, _ = cv2.calcOpticalFlowPyrLK(before, after, points, None, winSize=WINDOW)
+    back, _, _ = cv2.calcOpticalFlowPyrLK(after, before, moved, None, winSize=WINDOW)
+    returned = np.flatnonzero(found.ravel() & (np.linalg.norm(back - points, axis=1) < RETURN_ERROR))
+    same = [at for at in returned if _likeness(before, points[at], after, moved[at]) > LEAST_LIKENESS]
+    return np.median((moved - points)[same], axis=0) if len(same) >= FEWEST_POINTS else None
+
+
+def _likeness(before: Grey, point: Floats, after: Grey, moved: Floats) -> float:
+    patches = cv2.getRectSubPix(before, WINDOW, point.tolist()), cv2.getRectSubPix(after, WINDOW, moved.tolist())
+    return float(cv2.matchTemplate(*patches, cv2.TM_CCOEFF_NORMED)[0, 0])
