@@ -30,8 +30,8 @@ class Embedder:
             "pretrained_cfg", {}
         )
 
-    def tokens(self, rgb: Rgb) -> Tokens:
-        size = self._input_size(size_of(rgb))
+    def tokens(self, rgb: Rgb, count: int = TOKENS) -> Tokens:
+        size = self._input_size(size_of(rgb), count)
         mean, deviation = (
             self._timm.get("mean", runtime.IMAGENET_MEAN),
             self._timm.get("std", runtime.IMAGENET_DEVIATION),
@@ -51,11 +51,11 @@ class Embedder:
                 summary = layers[-1][0]
             return Tokens(runtime.to_array(summary), tuple(runtime.to_array(grid) for grid in grids))
 
-    def _input_size(self, size: Size) -> Size:
+    def _input_size(self, size: Size, count: int) -> Size:
         if self._timm.get("fixed_input_size"):
             return self._timm["input_size"][2], self._timm["input_size"][1]
         aspect = math.sqrt(min(max(size[0] / size[1], 1 / 8), 8))
-        side = math.sqrt(TOKENS)
+        side = math.sqrt(count)
         return round(side * aspect) * self._patch, round(side / aspect) * self._patch
 
 
