@@ -7,10 +7,11 @@ if TYPE_CHECKING:
     from reid_core.catalog.api import Catalog
     from reid_core.errors import BadFile, Conflict, ResightError
     from reid_core.profiles import Settings
+    from reid_core.video.tracking import Tracking
 
-__all__ = ["BadFile", "Catalog", "Conflict", "ResightError", "Settings"]
+__all__ = ["BadFile", "Catalog", "Conflict", "ResightError", "Settings", "Tracking"]
 
-_HOMES = {"Catalog": "catalog.api", "Settings": "profiles"}
+_HOMES = {"Catalog": "catalog.api", "Settings": "profiles", "Tracking": "video.tracking"}
 
 
 def __getattr__(name: str) -> Any:

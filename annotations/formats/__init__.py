@@ -21,12 +21,16 @@ def export_to(catalog: Catalog, format_name: str, path: Path, locations: bool = 
     """The file appears complete or not at all."""
     if format_name not in FORMATS:
         raise ResightError(f"There is no format {format_name!r}. Choose one of: {', '.join(FORMATS)}.")
+    require_writable(catalog, path)
+    write_whole(path.resolve(), FORMATS[format_name](catalog, locations))
+
+
+def require_writable(catalog: Catalog, path: Path) -> None:
     if path.is_dir():
         raise ResightError(f"{path} is a folder. Give the name of the file to write.")
     if path.exists() and not path.is_file():
         raise ResightError(f"{path} is not an ordinary file. Give the name of the file to write.")
     _require_outside_store(catalog, path)
-    write_whole(path.resolve(), FORMATS[format_name](catalog, locations))
 
 
 def _require_outside_store(catalog: Catalog, path: Path) -> None:

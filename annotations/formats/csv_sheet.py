@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Iterable
 
 from annotations.formats.locations import is_location_column, without_coordinates
 from reid_core import Catalog
@@ -19,8 +20,11 @@ def export_csv(catalog: Catalog, locations: bool = False) -> bytes:
     columns = list(dict.fromkeys([*LABELS, *BOX, *(column for row in rows for column in row)]))
     if not locations:
         columns = [column for column in columns if column in BOX or not is_location_column(column)]
+    return as_sheet([columns, *([row.get(column, "") for column in columns] for row in rows)])
+
+
+def as_sheet(lines: Iterable[Iterable[str]]) -> bytes:
     sheet = io.StringIO()
-    lines = [columns, *([row.get(column, "") for column in columns] for row in rows)]
     csv.writer(sheet).writerows(map(_as_text, line) for line in lines)
     return sheet.getvalue().encode("utf-8-sig")
 

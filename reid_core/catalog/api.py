@@ -1,11 +1,11 @@
 """`Catalog`, the public Python API. The screens and the command line call the same methods."""
 
 import getpass
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from reid_core.catalog import checking, jobs, queries, training, upkeep
+from reid_core.catalog import checking, clips, jobs, queries, training, upkeep
 from reid_core.catalog.corrections import Corrections
 from reid_core.catalog.decisions import decide
 from reid_core.catalog.history import Event, events
@@ -18,12 +18,15 @@ from reid_core.catalog.searcher import Searcher
 from reid_core.catalog.side_hints import SideHints
 from reid_core.catalog.store import Store
 from reid_core.catalog.thumbnails import thumbnail
+from reid_core.catalog.tracks import ClipIdentification, Track, TrackReview
 from reid_core.catalog.training_runs import Request
 from reid_core.errors import BadFile, ResightError
+from reid_core.files import writing_whole
 from reid_core.learning.evaluation import Evaluation, cross_validate
 from reid_core.matching.evidence import Evidence
 from reid_core.matching.matcher import Fit
 from reid_core.media.photo import Photo, read_photo
+from reid_core.media.video import Clip, read_clip
 from reid_core.methods import FUSION, require_method
 from reid_core.methods.embedding import Embedding
 from reid_core.parallel import in_parallel
@@ -32,6 +35,9 @@ from reid_core.progress import Progress, silent
 from reid_core.segmentation.chip import Chip, Frame, cut_chip
 from reid_core.segmentation.finder import fetch_models, find_animals, require_usable
 from reid_core.sources import Entry, read_source
+from reid_core.video.detecting import finder_in_use
+from reid_core.video.rendering import write_annotated
+from reid_core.video.tracking import Tracking
 
 TOP = 10
 
@@ -163,9 +169,14 @@ class Catalog:
         return in_parallel(one, photos, "Identifying", progress)
 
     def match(
-        self, photo: Photo, chip: Chip, method: str = FUSION, top: int = TOP, without: int | None = None
+        self,
+        photo: Photo,
+        chip: Chip,
+        method: str = FUSION,
+        top: int = TOP,
+        without: int | Collection[int] | None = None,
     ) -> FoundAnimal:
-        """Candidates for one cut-out animal. `without` is the id of a recorded photo to leave out of the gallery."""
+        """Candidates for one cut-out animal. `without` is the id of a recorded photo, or several, to leave out."""
         gallery = self._searcher.current()
         settings = gallery.settings if gallery else self.settings
         require_method(method, settings)
@@ -198,6 +209,42 @@ class Catalog:
         photos of the encounter, whose most prominent animals get the same name.
         """
         return decide(self.store, identification, number, individual, author_or_login(author), new, same_animal, labels)
+
+    def identify_clip(
+        self,
+        clip: Clip | Path | str,
+        crops: bool = False,
+        method: str = FUSION,
+        top: int = TOP,
+        tracking: Tracking | None = None,
+        progress: Progress = silent,
+    ) -> ClipIdentification:
+        """Each track is one animal; with `crops`, the whole clip is. Changes no record."""
+        clip, tracking = clip if isinstance(clip, Clip) else read_clip(Path(clip), str(clip)), tracking or Tracking()
+        self._prepare(crops, method, progress)
+        detect = None if crops else finder_in_use(self.settings)
+        return clips.identify_clip(clip, detect, self.match, self.settings, tracking, method, top, progress)
+
+    def review_track(self, result: ClipIdentification, track: Track) -> TrackReview:
+        """Its best frames, matched afresh, for evidence and a decision."""
+        return clips.review_track(self.store, self.match, result, track)
+
+    def decide_track(
+        self,
+        review: TrackReview,
+        individual: str | None,
+        author: str | None = None,
+        new: bool = False,
+        leave_out: Collection[int] = (),
+        **labels: str | None,
+    ) -> None:
+        """As `decide`. Its frames, but for those numbered (from 0) in `leave_out`, join the catalog as an encounter."""
+        clips.decide_track(self.store, review, individual, author_or_login(author), new, leave_out, labels)
+
+    def annotate_clip(self, result: ClipIdentification, path: Path | str, progress: Progress = silent) -> None:
+        """Writes an MP4 with the tracks' names drawn on it, and without sound, GPS or other metadata."""
+        with writing_whole(Path(path)) as file:
+            write_annotated(file, result.clip, [track.caption(self.record) for track in result.tracks], progress)
 
     def correct(self, author: str | None = None) -> Corrections:
         return Corrections(self.record, author_or_login(author))

@@ -21,8 +21,12 @@ def decide(
     new: bool,
     same_animal: Sequence[Identification],
     labels: Mapping[str, str | None],
+    clip: str | None = None,
 ) -> Identification:
-    """Adding the photos and naming them are two actions, so that undoing the name leaves the photos."""
+    """Adding the photos and naming them are two actions, so that undoing the name leaves the photos.
+
+    `clip` is the encounter of photos that are frames of one track. A new decision on those renames them all.
+    """
     record, first = store.record, identification.photo
     others = {
         each.photo.digest: (each, 0) for each in same_animal if each.animals and each.photo.digest != first.digest
@@ -42,15 +46,17 @@ def decide(
         with record.action(f"{verdict} in {what}", author) as action:
             chosen = [queries.animal(record, each[at]) for each, (_, at) in zip(ids, asked, strict=True)]
             encounter = next(
-                (animal.encounter for animal in chosen if animal.encounter), f"with {first.name} {first.digest[:6]}"
+                (animal.encounter for animal in chosen if animal.encounter),
+                clip or f"with {first.name} {first.digest[:6]}",
             )
             wanted = queries.individual_called(record, individual) if individual else None
             for animal in chosen:
-                if animal is not chosen[0] and animal.individual_id not in (None, wanted) and not animal.flag:
+                named_otherwise = animal.individual_id not in (None, wanted) and not animal.flag
+                if animal is not chosen[0] and named_otherwise and not clip:
                     raise Conflict(
                         f"{animal.file} is already named {animal.individual}. Decide on each photo by itself."
                     )
-                joined = {"encounter": animal.encounter or encounter} if others else {}
+                joined = {"encounter": animal.encounter or encounter} if others or clip else {}
                 own = labels if animal is chosen[0] else {}
                 edits.set_labels(action, animal.id, {**joined, **own, "individual": individual})
                 action.update("animals", animal.id, unsure=int(individual is None))

@@ -53,12 +53,7 @@ class FoundAnimal:
         return replace(self, candidates=candidates, p_new=p_new)
 
     def summary(self) -> dict[str, object]:
-        candidates = [
-            {"individual": each.individual, "score": _rounded(each.score), "probability": _rounded(each.probability)}
-            for each in self.candidates
-        ]
-        box = [int(side) for side in self.box]
-        return {"box": box, "p_new": _rounded(self.p_new), "candidates": candidates}
+        return animal_summary(self.box, self.p_new, self.candidates)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +73,14 @@ def as_one_encounter(photos: Sequence[Identification], top: int) -> list[Identif
         replace(each, animals=[animal.ranked(top, scores) for animal in each.animals[:1]] + each.animals[1:])
         for each in photos
     ]
+
+
+def animal_summary(box: Box, p_new: float | None, candidates: Sequence[Candidate]) -> dict[str, object]:
+    listed = [
+        {"individual": each.individual, "score": _rounded(each.score), "probability": _rounded(each.probability)}
+        for each in candidates
+    ]
+    return {"box": [int(side) for side in box], "p_new": _rounded(p_new), "candidates": listed}
 
 
 def _rounded(value: float | None) -> float | None:

@@ -1,6 +1,7 @@
 """The gallery in memory, checked against the record before every search."""
 
 import threading
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -27,10 +28,11 @@ class Snapshot:
     keys: list[str]  # of each row
     animals: list[Animal | None]  # of each row; None once it is removed, unnamed or its mask is replaced
 
-    def view(self, without: int | None = None) -> View:
-        """`without` is the id of a photo: none of its animals can be another of them, or find itself."""
+    def view(self, without: int | Collection[int] | None = None) -> View:
+        """`without` is the id of a photo, or several: none of its animals can be another of them, or find itself."""
+        photos = without if isinstance(without, Collection) else [without]
         individuals = np.array([animal.individual_id if animal else -1 for animal in self.animals], np.int64)
-        allowed = np.array([animal is not None and animal.photo_id != without for animal in self.animals], bool)
+        allowed = np.array([animal is not None and animal.photo_id not in photos for animal in self.animals], bool)
         return View(individuals, allowed, self._stored)
 
     def _stored(self, method: str, rows: list[int]) -> dict[int, object]:

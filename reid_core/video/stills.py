@@ -10,8 +10,11 @@ from reid_core.geometry import Box, Origin, Region
 from reid_core.media.encode import to_dated_jpeg
 from reid_core.media.photo import Photo, open_photo
 from reid_core.media.video import Clip, Reading
+from reid_core.profiles import Settings
+from reid_core.segmentation.chip import Chip, Frame, cut_chip
+from reid_core.segmentation.finder import cut_out, find_animals
 from reid_core.spool import Spool, Spooled
-from reid_core.video.trails import Sighting
+from reid_core.video.trails import Detection, Sighting
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +39,16 @@ class Still:
     def region(self) -> Region:
         mask = np.frombuffer(zlib.decompress(self.mask.read()), bool).reshape(self.box.size[::-1])
         return Region(self.box, mask.copy(), self.origin, self.confidence)
+
+
+def chip_of(frame: Frame, detection: Detection | None, settings: Settings) -> Chip:
+    """Without a detection the whole frame is the animal. Where no mask is found, its whole box is."""
+    if detection is None and (whole := find_animals(frame, settings, crops=True)):
+        return whole[0]
+    box = detection.box if detection else frame.box
+    regions = cut_out(frame, [(box, detection.confidence)]) if detection else []
+    filled = Region(box, np.ones(box.size[::-1], bool), Origin.MODEL, confidence=0)
+    return cut_chip(frame, next(iter(regions), filled), settings.model)
 
 
 def photos_of(clip: Clip, frames: Collection[int], title: str) -> Iterator[tuple[int, Photo]]:

@@ -13,7 +13,9 @@ from reid_core.media.encode import to_png
 from resight.cli.terminal import say
 
 
-def save_pictures(catalog: Catalog, identification: Identification, number: int, folder: Path) -> dict[str, str | None]:
+def save_pictures(
+    catalog: Catalog, identification: Identification, number: int, folder: Path, track: int | None = None
+) -> dict[str, str | None]:
     """The paths of animal `number`'s pictures. The photo's hash in their names keeps two IMG_0001.JPG apart."""
     photo, animal = identification.photo, identification.animals[number]
     stem = re.sub(r"[^\w-]+", "_", Path(photo.name).stem)[:48]
@@ -25,7 +27,7 @@ def save_pictures(catalog: Catalog, identification: Identification, number: int,
     paths: dict[str, str | None] = dict.fromkeys(pictures)
     for kind, picture in pictures.items():
         if picture is not None:
-            path = folder.absolute() / f"{stem}-{photo.digest[:12]}-{number + 1}-{kind}.png"
+            path = folder.absolute() / f"{stem}-{photo.digest[:12]}-{track or number + 1}-{kind}.png"
             write_whole(path, to_png(picture))
             paths[kind] = str(path)
     return paths
