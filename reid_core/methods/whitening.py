@@ -15,7 +15,7 @@ MOST_DIRECTIONS = 512
 
 @dataclass(frozen=True, eq=False)
 class Whitening:
-    """A vector has two parts, the class token and the mean tokens, which are whitened and scored apart."""
+    """A vector has two parts, a summary and the rest, which are whitened and scored apart."""
 
     summary_length: NDArray[np.int64]
     mean: Floats
@@ -39,14 +39,16 @@ class Whitening:
         )
 
 
-def fit_whitening(vectors: Floats, summary_length: int, individuals: NDArray[np.int64]) -> Whitening:
+def fit_whitening(
+    vectors: Floats, summary_length: int, individuals: NDArray[np.int64], shrinkage: float = SHRINKAGE
+) -> Whitening:
     groups = [vectors[individuals == individual] for individual in np.unique(individuals)]
     differences = np.concatenate([group - group.mean(0) for group in groups])
     directions, damping = [], []
     for start, end in ((0, summary_length), (summary_length, vectors.shape[1])):
         _, spread, axes = np.linalg.svd(differences[:, start:end], full_matrices=False)
         variances = spread[: min(len(vectors) - len(groups), MOST_DIRECTIONS)] ** 2
-        floor = SHRINKAGE * variances.sum() + 1e-9
+        floor = shrinkage * variances.sum() + 1e-9
         directions.append(np.pad(axes[: len(variances)], ((0, 0), (start, vectors.shape[1] - end))))
         damping.append(1 - np.sqrt(floor / (variances + floor)))
     mean = vectors.sum(0) / (len(vectors) + 1)  # short of the true mean, so that a lone animal keeps a direction

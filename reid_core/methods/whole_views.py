@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from reid_core.arrays import Mask, Rgb
 from reid_core.geometry import Box, resize, scaled, size_of
+from reid_core.profiles import Settings
 
 UPRIGHT_TILT = 12  # degrees
 CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
@@ -28,17 +29,22 @@ def shaken_corners(random: np.random.Generator, shake: float, tilt: float) -> np
     return (CORNERS + random.uniform(-shake, shake, (4, 2)) / 2) @ turn * zoom + random.uniform(-shake, shake, 2)
 
 
+def may_mirror(settings: Settings) -> bool:
+    """A face is nearly symmetric. A left flank is not a mirrored right flank."""
+    return settings.profile == "face"
+
+
 def relit(view: Rgb, random: np.random.Generator) -> Rgb:
-    levels = (np.arange(256)[:, None, None] / 255) ** np.exp(random.uniform(-0.35, 0.35))
-    gain = 255 * random.uniform(0.8, 1.15) * random.uniform(0.95, 1.05, 3)
+    levels = (np.arange(256)[:, None, None] / 255) ** np.exp(random.uniform(-0.5, 0.5))
+    gain = 255 * random.uniform(0.7, 1.25) * random.uniform(0.9, 1.1, 3)
     lit = cv2.LUT(view, np.clip(levels * gain, 0, 255).astype(np.uint8))
-    return cv2.GaussianBlur(lit, (0, 0), random.uniform(0.1, 0.8))
+    return cv2.GaussianBlur(lit, (0, 0), random.uniform(0.1, 1.0))
 
 
 def tilt_among(masks: Sequence[Mask]) -> float:
     """How far views may turn: all the way if long bodies lie in every direction, as they do from above."""
     axes = np.array([_long_axis(mask) for mask in masks])
-    return 180 if np.abs(axes - axes.mean()).mean() > 0.35 else UPRIGHT_TILT
+    return 180 if np.abs(axes - axes.mean()).mean() > 0.43 else UPRIGHT_TILT
 
 
 def _long_axis(mask: Mask) -> complex:

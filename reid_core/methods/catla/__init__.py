@@ -1,0 +1,1 @@
+"""A vision transformer with cross-attention blocks and a locally aware head."""

@@ -1,0 +1,1 @@
+"""A residual network on the whole pattern, trained with the angular softmax loss."""
