@@ -6,8 +6,10 @@ from typing import Any, TypeAlias
 from reid_core.errors import ResightError
 from reid_core.methods.base import Method
 from reid_core.methods.blotches import Blotches
+from reid_core.methods.catla.method import Catla
 from reid_core.methods.embedding import Embedding
 from reid_core.methods.patches.method import Patches
+from reid_core.methods.pattern_softmax.method import PatternSoftmax
 from reid_core.methods.trained import TrainedMethod
 from reid_core.profiles import Settings
 from reid_core.segmentation.chip import Chip
@@ -16,6 +18,8 @@ METHODS: dict[str, type[Method]] = {
     Embedding.name: Embedding,
     Patches.name: Patches,
     Blotches.name: Blotches,
+    Catla.name: Catla,
+    PatternSoftmax.name: PatternSoftmax,
 }
 FUSION = "fusion"
 
