@@ -39,7 +39,7 @@ def follow(reading: Reading, detect: Detect, tracking: Tracking, progress: Progr
     linker, looks = Linker(reading.clip.box, tracking.overlap), 0
     for stretch, sightings in _looks(reading, detect, tracking.stride, progress):
         linker.carry(*stretch.greys[0])
-        linker.link(stretch.time, sightings)
+        linker.link(sightings)
         for time, grey in stretch.greys[1:]:
             linker.carry(time, grey)
         looks += 1
@@ -58,7 +58,7 @@ def follow_whole_frame(reading: Reading, stride: int | None, progress: Progress)
 
     looks = _looks(reading, whole, stride, progress)
     seen = [(each, stretch.greys[-1][0]) for stretch, sightings in looks for each in sightings]
-    return [Trail([each for each, _ in seen], seen[-1][1])] if seen else []
+    return [Trail([each for each, _ in seen], seen[-1][1], reading.clip.box)] if seen else []
 
 
 def _looks(

@@ -64,7 +64,7 @@ def _annotated(rgb: Rgb, frame: Box, time: float, captions: Sequence[Caption]) -
     picture, height = Box(0, 0, *size_of(rgb)), max(16, max(size_of(rgb)) // 42)
     shown = [(each, box.seen_in(frame, picture.size)) for each in captions if (box := each.trail.box_at(time))]
     for each, box in shown:
-        cv2.rectangle(rgb, box, each.colour, max(1, height // 10))
+        cv2.rectangle(rgb, box, each.colour, max(2, height // 10))
     for each, box in shown:
         label = label_picture(each.text, height, each.colour)
         place = Box(max(0, min(box.x, picture.width - label.shape[1])), max(0, box.y - height), *size_of(label))

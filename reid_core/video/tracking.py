@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from reid_core.recipes import require
+from reid_core.errors import ResightError
 
 VOTES = ("average", "maximum")
 USUAL_LENGTH, MOST_LENGTH, MOST_STRIDE = 5, 30, 300
@@ -19,7 +19,11 @@ class Tracking:
     one_step: bool = False  # the YOLO with a class for each individual finds and names the animals
 
     def __post_init__(self) -> None:
-        require(self.vote in VOTES, f"vote is {' or '.join(VOTES)}")
-        require(self.length in (None, *range(1, MOST_LENGTH + 1)), f"length is 1 to {MOST_LENGTH} frames")
-        require(self.stride in (None, *range(1, MOST_STRIDE + 1)), f"stride is 1 to {MOST_STRIDE} frames")
-        require(0 <= self.overlap < 1, "overlap is 0 or more, and less than 1")
+        rules = {
+            f"vote is {' or '.join(VOTES)}": self.vote in VOTES,
+            f"length is 1 to {MOST_LENGTH} frames": self.length in (None, *range(1, MOST_LENGTH + 1)),
+            f"stride is 1 to {MOST_STRIDE} frames": self.stride in (None, *range(1, MOST_STRIDE + 1)),
+            "overlap is 0 or more, and less than 1": 0 <= self.overlap < 1,
+        }
+        if broken := [rule for rule, holds in rules.items() if not holds]:
+            raise ResightError(f"These settings cannot be used: {broken[0]}.")

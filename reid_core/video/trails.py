@@ -1,11 +1,15 @@
 """What the detector saw in a clip, linked over time."""
 
-from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from reid_core.geometry import Box
+
+LINGER_SECONDS = 0.06  # for the frames between those that are followed
 
 
 class Detection(NamedTuple):
@@ -33,6 +37,7 @@ class Trail:
 
     sightings: list[Sighting] = field(repr=False)
     end: float  # until when it was followed, which may be a little after its last sighting
+    last_box: Box  # where it was then
 
     @property
     def start(self) -> float:
@@ -43,13 +48,13 @@ class Trail:
         """Large, sure and long in view."""
         return sum(each.box.area * each.detection.confidence for each in self.sightings)
 
+    @cached_property
+    def path(self) -> np.ndarray:
+        """Rows of time, x, y, width and height. Between two of them the box moves evenly."""
+        return np.array([*((each.time, *each.box) for each in self.sightings), (self.end, *self.last_box)])
+
     def box_at(self, time: float) -> Box | None:
-        """Between two sightings it moves evenly."""
-        if not self.start <= time <= self.end:
+        if not self.start <= time <= self.end + LINGER_SECONDS:
             return None
-        at = bisect_right(self.sightings, time, key=lambda each: each.time)
-        if at == len(self.sightings):
-            return self.sightings[-1].box
-        before, after = self.sightings[at - 1 : at + 1]
-        share = (time - before.time) / (after.time - before.time)
-        return Box(*(round(old + share * (new - old)) for old, new in zip(before.box, after.box, strict=True)))
+        times, *sides = self.path.T
+        return Box(*(round(float(np.interp(time, times, side))) for side in sides))

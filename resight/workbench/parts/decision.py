@@ -1,5 +1,8 @@
 """Saying who an animal is."""
 
+from collections.abc import Callable
+from typing import TypeAlias
+
 import streamlit as st
 
 from reid_core.catalog.identification import Candidate, FoundAnimal
@@ -12,9 +15,12 @@ from resight.workbench.parts.stepping import move_on
 from resight.workbench.state.naming import suggested_name
 
 SIDES = ["left", "right"]
+Save: TypeAlias = Callable[[str | None, bool, str | None], None]  # the name, whether it is new, and the side
 
 
-def ask_decision(found: FoundAnimal, number: int, candidate: Candidate | None, key: str) -> None:
+def ask_decision(
+    found: FoundAnimal, candidate: Candidate | None, key: str, save: Save, joining: str = "The photo joins"
+) -> None:
     """`key` changes with the animal and with each change to it."""
     st.session_state["deciding"] = key
     st.subheader("Your decision")
@@ -26,42 +32,44 @@ def ask_decision(found: FoundAnimal, number: int, candidate: Candidate | None, k
     st.segmented_control(f"Side shown (optional{hint})", sides, default=side, key=f"side-{key}", width="stretch")
     if candidate:
         label = f"This is {plain(candidate.individual)}"
-        arguments = number, key, candidate.individual
+        arguments = save, key, candidate.individual
         st.button(label, type="primary", icon=":material/check:", width="stretch", on_click=_decide, args=arguments)
     new = st.popover("New individual", icon=":material/add:", width="stretch", key=f"new-{key}")
     with new.form(f"new-form-{key}", border=False):
         st.text_input("Name", suggested_name(session.catalog()), key=f"new-name-{key}")
-        st.form_submit_button("Add to the catalog", type="primary", on_click=_decide_typed, args=(number, key, True))
+        st.form_submit_button("Add to the catalog", type="primary", on_click=_decide_typed, args=(save, key, True))
     known = st.popover(
         "Another known one", icon=":material/list:", width="stretch", disabled=not names, key=f"known-{key}"
     )
     with known.form(f"known-form-{key}", border=False):
         st.selectbox("Individual", names, None, key=f"known-name-{key}", placeholder="Type a name", width=260)
-        st.form_submit_button("Confirm", type="primary", on_click=_decide_typed, args=(number, key, False))
-    st.button(
-        "Can’t tell", icon=":material/question_mark:", width="stretch", on_click=_decide, args=(number, key, None)
-    )
-    st.caption(f"The photo joins the catalog, with the decision credited to {plain(session.author())}.")
+        st.form_submit_button("Confirm", type="primary", on_click=_decide_typed, args=(save, key, False))
+    st.button("Can’t tell", icon=":material/question_mark:", width="stretch", on_click=_decide, args=(save, key, None))
+    st.caption(f"{joining} the catalog, with the decision credited to {plain(session.author())}.")
 
 
-def _decide_typed(number: int, key: str, new: bool) -> None:
-    _decide(number, key, st.session_state[f"{'new' if new else 'known'}-name-{key}"] or "", new)
-
-
-def _decide(number: int, key: str, name: str | None, new: bool = False) -> None:
-    """Records it, and turns to the next animal or photo."""
+def save_in_batch(number: int, name: str | None, new: bool, side: str | None) -> None:
+    """Records who animal `number` of the photo on show is, and turns to the next animal or photo."""
     batch = session.batch()
+    if batch is None or batch.shown is None:
+        return
+    others = batch.same_animal if number == 0 else ()
+    decided = batch.catalog.decide(batch.shown, number, name, session.author(), new, others, side=side)
+    announce(f"Saved {f'{len(others) + 1} photos' if others else decided.photo.name} as {name or 'can’t tell'}.")
+    move_on(batch, decided)
+
+
+def _decide_typed(save: Save, key: str, new: bool) -> None:
+    _decide(save, key, st.session_state[f"{'new' if new else 'known'}-name-{key}"] or "", new)
+
+
+def _decide(save: Save, key: str, name: str | None, new: bool = False) -> None:
     # The second click of a double click must not decide the animal that comes next.
-    if batch is None or batch.shown is None or st.session_state.get("deciding") != key:
+    if st.session_state.get("deciding") != key:
         return
     try:
-        name = None if name is None else tidy_name(name)
-        side = st.session_state.get(f"side-{key}")
-        others = batch.same_animal if number == 0 else ()
-        decided = batch.catalog.decide(batch.shown, number, name, session.author(), new, others, side=side)
+        save(None if name is None else tidy_name(name), new, st.session_state.get(f"side-{key}"))
     except ResightError as error:
         st.session_state["refusal"] = str(error)
         return
     st.session_state["deciding"] = None
-    announce(f"Saved {f'{len(others) + 1} photos' if others else decided.photo.name} as {name or 'can’t tell'}.")
-    move_on(batch, decided)

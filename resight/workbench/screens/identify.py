@@ -13,7 +13,7 @@ from reid_core.profiles import Settings
 from resight.workbench import session
 from resight.workbench.parts.candidates import pick_candidate
 from resight.workbench.parts.changes import dismiss_change, show_change
-from resight.workbench.parts.decision import ask_decision
+from resight.workbench.parts.decision import ask_decision, save_in_batch
 from resight.workbench.parts.evidence import show_evidence
 from resight.workbench.parts.marking import ask_where, crops_switch
 from resight.workbench.parts.mask_fixing import offer_mask_fix
@@ -140,7 +140,8 @@ def _show_animal(batch: Batch, identification: Identification, number: int) -> N
             st.subheader(f"Evidence for {plain(candidate.individual)}")
             show_evidence(evidence, f"Left: your photo. Right: {plain(candidate.animal.file)}.", key)
     with decision:
-        ask_decision(found, number, candidate, f"{key}-{found.recorded and found.recorded.version}")
+        version = found.recorded and found.recorded.version
+        ask_decision(found, candidate, f"{key}-{version}", partial(save_in_batch, number))
 
 
 def _show_recorded(animal: Animal) -> None:
