@@ -73,6 +73,7 @@ class Origin(StrEnum):
     ROUGH = "rough"  # from patch tokens, on a photo that is one animal already
     MODEL = "model"
     PERSON = "person"
+    BODY = "body"  # grown by the segmenter from a part that a taught detector found
 
 
 @dataclass(frozen=True, eq=False)

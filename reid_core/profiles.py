@@ -16,6 +16,8 @@ class Profile:
 
 
 SAM, MASK_RCNN = "sam", "mask-rcnn"
+EXTENTS = PART, BODY = "part", "body"
+THRESHOLDS = 0.05, 0.95
 PROFILES = {
     "general": Profile("ridges", "Any animal. Picks its pattern once it has resightings to learn from."),
     "stripes": Profile("stripes", "Bold stripes: zebra, tiger."),
@@ -36,17 +38,25 @@ class Settings:
     chosen_pattern: str | None = None  # set by a fit, never by a person
     segmenter: str = SAM  # or `mask-rcnn`, or a file of Mask R-CNN weights
     trained: tuple[TrainedModel, ...] = ()  # those in use, by name
+    threshold: float = 0.5  # how sure any detector must be
+    extent: str = PART  # what is cut out where a taught detector finds a part, such as a fin
 
     def __post_init__(self) -> None:
         if self.profile not in PROFILES:
             raise ResightError(f"There is no profile {self.profile!r}. Choose one of: {', '.join(PROFILES)}.")
+        if not THRESHOLDS[0] <= self.threshold <= THRESHOLDS[1]:
+            raise ResightError(f"The threshold is {THRESHOLDS[0]} to {THRESHOLDS[1]}, not {self.threshold}.")
+        if self.extent not in EXTENTS:
+            raise ResightError(f"The extent is {PART} or {BODY}, not {self.extent!r}.")
 
     @property
     def pattern(self) -> str:
         return self.chosen_pattern or PROFILES[self.profile].pattern
 
     def in_words(self) -> str:
-        return f"the profile {self.profile}, the model {self.model} and the segmenter {self.segmenter}"
+        words = f"the profile {self.profile}, the model {self.model} and the segmenter {self.segmenter}"
+        usual = (self.threshold, self.extent) == (Settings.threshold, Settings.extent)
+        return words if usual else f"{words}, with the threshold {self.threshold:g} and the extent {self.extent}"
 
     def has_model(self, name: str) -> bool:
         return self.model_called(name) is not None

@@ -12,8 +12,9 @@ from reid_core.catalog.history import Event, events
 from reid_core.catalog.identification import Candidate, FoundAnimal, Identification, as_one_encounter
 from reid_core.catalog.importing import ImportReport, import_entries
 from reid_core.catalog.masks import mask_key
+from reid_core.catalog.name_hints import name_reader
 from reid_core.catalog.queries import Animal, Counts, Individual
-from reid_core.catalog.record import RECORD_FILE, Record
+from reid_core.catalog.record import CHOICES, RECORD_FILE, Record
 from reid_core.catalog.searcher import Searcher
 from reid_core.catalog.side_hints import SideHints
 from reid_core.catalog.store import Store
@@ -81,10 +82,10 @@ class Catalog:
         return fit.pattern if (fit := self.fit) else self.settings.pattern
 
     def change_settings(self, settings: Settings, author: str | None = None, progress: Progress = silent) -> None:
-        """Its profile, model and segmenter. Trained models stay as they are."""
+        """Its profile, model, segmenter, threshold and extent. Trained models stay as they are."""
         require_usable(settings, self.settings, progress)
         with self.record.action(f"Chose {settings.in_words()}", author_or_login(author)) as action:
-            action.update("settings", 1, profile=settings.profile, model=settings.model, segmenter=settings.segmenter)
+            action.update("settings", 1, **{name: getattr(settings, name) for name in CHOICES})
         self.catch_up(progress)
 
     def counts(self) -> Counts:
@@ -183,7 +184,9 @@ class Catalog:
         needed = {Embedding.name, *(gallery.matcher.consulted(method) if gallery else ())}  # the first tells the side
         description = self.store.describe(mask_key(photo.digest, chip.region), chip, settings, needed)
         ranking = gallery.matcher.search(description, gallery.view(without), method) if gallery else None
-        return FoundAnimal(chip, [], ranking, side=self._sides.suggest(description), gallery=gallery).ranked(top)
+        hints = reader.hints(photo, chip.region.box) if (reader := name_reader(self.record)) else None
+        side = self._sides.suggest(description)
+        return FoundAnimal(chip, [], ranking, side=side, gallery=gallery, hints=hints).ranked(top)
 
     def as_one_encounter(self, photos: Sequence[Identification], top: int = TOP) -> list[Identification]:
         """Asks one question with several photos of one animal, from either side."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from reid_core.catalog.name_hints import Hint
 from reid_core.catalog.queries import Animal
 from reid_core.catalog.searcher import Snapshot
 from reid_core.geometry import Box
@@ -31,6 +32,7 @@ class FoundAnimal:
     p_new: float | None = None  # None while uncalibrated
     side: str | None = None  # a suggestion
     gallery: Snapshot | None = field(default=None, repr=False)
+    hints: list[Hint] | None = None  # None unless the catalog has a YOLO with names that is not stale
 
     @property
     def box(self) -> Box:
@@ -53,7 +55,8 @@ class FoundAnimal:
         return replace(self, candidates=candidates, p_new=p_new)
 
     def summary(self) -> dict[str, object]:
-        return animal_summary(self.box, self.p_new, self.candidates)
+        hints = {} if self.hints is None else {"hints": [hint._asdict() for hint in self.hints]}
+        return animal_summary(self.box, self.p_new, self.candidates) | hints
 
 
 @dataclass(frozen=True, eq=False)

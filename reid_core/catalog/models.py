@@ -35,6 +35,10 @@ def save_model(folder: Path, name: str, network: Any, seen: Collection[str]) -> 
     return stored_model(folder, name, model_id)
 
 
+def stored_recipe(folder: Path, model_id: str) -> dict[str, Any]:
+    return dict(_facts(model_path(folder, model_id))["recipe"])
+
+
 def is_whole(folder: Path, model_id: str) -> bool:
     path = model_path(folder, model_id)
     return path.is_file() and _id_of(path.read_bytes()) == model_id

@@ -15,6 +15,7 @@ from reid_core.errors import ResightError
 from reid_core.profiles import Settings
 
 RECORD_FILE = "record.sqlite"
+CHOICES = ("profile", "model", "segmenter", "threshold", "extent")  # the settings that a person chooses
 
 
 class Record:
@@ -80,7 +81,7 @@ class Record:
     def settings(self) -> Settings:
         in_use = self.rows("SELECT name, file, max(id) FROM models WHERE NOT deleted GROUP BY name ORDER BY name")
         trained = tuple(stored_model(self.path.parent, name, file) for name, file, _ in in_use)
-        return Settings(**self.rows("SELECT profile, model, segmenter FROM settings")[0], trained=trained)
+        return Settings(**self.rows(f"SELECT {', '.join(CHOICES)} FROM settings")[0], trained=trained)
 
     @property
     def revision(self) -> int:
@@ -92,8 +93,8 @@ class Record:
             if not self.value("SELECT count(*) FROM sqlite_master"):
                 self._migrate()
                 self.rows(
-                    "INSERT INTO settings (uid, profile, model, segmenter) VALUES (?, ?, ?, ?)",
-                    *(uuid.uuid4().hex, settings.profile, settings.model, settings.segmenter),
+                    f"INSERT INTO settings (uid, {', '.join(CHOICES)}) VALUES (?{', ?' * len(CHOICES)})",
+                    *(uuid.uuid4().hex, *(getattr(settings, name) for name in CHOICES)),
                 )
 
     def _migrate(self) -> None:

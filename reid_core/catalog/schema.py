@@ -133,6 +133,8 @@ CREATE VIEW live_animals AS
 
 _SECOND = """
 ALTER TABLE settings ADD COLUMN segmenter TEXT NOT NULL DEFAULT 'sam';
+ALTER TABLE settings ADD COLUMN threshold REAL NOT NULL DEFAULT 0.5;
+ALTER TABLE settings ADD COLUMN extent TEXT NOT NULL DEFAULT 'part';
 ALTER TABLE masks ADD COLUMN trace BLOB;  -- a fin's trailing edge, if a person corrected it
 CREATE TABLE models (  -- of each name, the newest that is not deleted is in use
     id INTEGER PRIMARY KEY,

@@ -12,11 +12,10 @@ from reid_core.models.hub import DETECTOR
 
 ANIMALS = {"bird", "cat", "dog", "horse", "sheep", "cow", "elephant", "bear", "zebra", "giraffe"}
 INPUT_PIXELS = 480 * 720
-THRESHOLD = 0.5
 SAME_BOX = 0.75  # IoU
 
 
-def detect(rgb: Rgb, frame: Box) -> list[tuple[Box, float]]:
+def detect(rgb: Rgb, frame: Box, threshold: float) -> list[tuple[Box, float]]:
     """Boxes in `frame`, of which `rgb` is a picture at any size, with their confidence; the surest first."""
     network = _network()
     classes = [number for number, label in network.config.id2label.items() if label in ANIMALS]
@@ -26,7 +25,7 @@ def detect(rgb: Rgb, frame: Box) -> list[tuple[Box, float]]:
         confidences = runtime.to_array(output.logits[0].float().softmax(-1)[:, classes].sum(-1))
         boxes = runtime.to_array(output.pred_boxes[0]) * (frame.size * 2)
     found: list[tuple[Box, float]] = []
-    for number in (-confidences).argsort()[: (confidences >= THRESHOLD).sum()]:
+    for number in (-confidences).argsort()[: (confidences >= threshold).sum()]:
         x, y, width, height = boxes[number].tolist()
         box = Box.between(x - width / 2, y - height / 2, x + width / 2, y + height / 2) & frame
         if min(box.size) >= 8 and all(box.iou(other) < SAME_BOX for other, _ in found):

@@ -10,12 +10,15 @@ from reid_core.errors import ResightError
 from reid_core.geometry import Box, Origin, Region, fitted, size_of
 from reid_core.models.hub import DETECTOR, SEGMENTER, model_folder
 from reid_core.models.tokens import read_tokens
-from reid_core.profiles import SAM, Settings
+from reid_core.models.trained import TrainedModel
+from reid_core.profiles import BODY, SAM, Settings
 from reid_core.progress import Progress
 from reid_core.segmentation.chip import CHIP_SIDE, Chip, Frame, cut_chip
 from reid_core.segmentation.cleanup import clean_mask
 from reid_core.segmentation.foreground import foreground
 
+FINDER, YOLO = "finder", "yolo"  # the detectors that a catalog can be taught
+TAUGHT_SIDE = 2048  # of the picture that they are given, as what they seek may be small
 CONTEXT = 0.2  # around a box, for the segmenter
 MOST_ZOOM = 2.0  # an encoded view serves other animals too, unless it is this much wider than they need
 SAME_ANIMAL = 0.8  # of a mask that lies inside a surer one
@@ -23,7 +26,8 @@ SAME_ANIMAL = 0.8  # of a mask that lies inside a surer one
 
 def fetch_models(settings: Settings, crops: bool, progress: Progress) -> None:
     """Downloads what `find_animals` will need, if it is not here yet."""
-    for name in (settings.model,) if crops or settings.segmenter != SAM else (settings.model, DETECTOR, SEGMENTER):
+    stock = (DETECTOR, SEGMENTER) if settings.segmenter == SAM else ()
+    for name in (settings.model, *(() if crops else (SEGMENTER,) if taught_detector(settings) else stock)):
         model_folder(name, progress)
 
 
@@ -51,36 +55,77 @@ def find_animals(frame: Frame, settings: Settings, crops: bool) -> list[Chip]:
         mask, confidence = foreground(tokens.grids[-1], size_of(rgb))
         region = Region.from_mask(mask, frame.box, Origin.ROUGH, confidence)
         return [Chip(region, frame.box, rgb, mask, lambda: tokens)] if region else []
-    regions = sorted(_regions(frame, settings), key=lambda region: -prominence(region, frame.box))
+    regions = sorted(find_regions(frame, settings), key=lambda region: -prominence(region, frame.box))
     return [cut_chip(frame, region, settings.model) for region in regions]
 
 
-def _regions(frame: Frame, settings: Settings) -> list[Region]:
+def taught_detector(settings: Settings) -> TrainedModel | None:
+    """The one in use, if any. A YOLO is adopted only if it does as well as the finder, so it comes first."""
+    return settings.model_called(YOLO) or settings.model_called(FINDER)
+
+
+def find_regions(frame: Frame, settings: Settings) -> list[Region]:
+    """By the detector and the segmenter in use, the surest first."""
+    if taught := taught_detector(settings):
+        return _disjoint(_taught_regions(frame, taught, settings))
     if settings.segmenter != SAM:
         from reid_core.segmentation.mask_rcnn import segment
 
-        return _disjoint(segment(frame.picture(frame.box), frame.box, settings.segmenter))
+        return _disjoint(segment(frame.picture(frame.box), frame.box, settings.segmenter, settings.threshold))
     return cut_out(frame, find_boxes(frame.picture(frame.box), frame.box, settings))
 
 
 def find_boxes(rgb: Rgb, frame_box: Box, settings: Settings) -> list[tuple[Box, float]]:
     """By the detector in use, the surest first. Boxes are in `frame_box`, of which `rgb` is a picture at any size."""
+    if taught := taught_detector(settings):
+        return list(taught.network().boxes(rgb, frame_box, settings.threshold))
     if settings.segmenter != SAM:
         from reid_core.segmentation.mask_rcnn import segment
 
-        return [(region.box, region.confidence) for region in segment(rgb, frame_box, settings.segmenter)]
+        return [(each.box, each.confidence) for each in segment(rgb, frame_box, settings.segmenter, settings.threshold)]
     from reid_core.segmentation.detector import detect
 
-    return detect(rgb, frame_box)
+    return detect(rgb, frame_box, settings.threshold)
+
+
+def _taught_regions(frame: Frame, taught: TrainedModel, settings: Settings) -> list[Region]:
+    rgb, network = frame.picture(frame.box, TAUGHT_SIDE), taught.network()
+    if taught.name == YOLO and network.recipe.segment:
+        sightings = network.sightings(rgb, frame.box, settings.threshold, masks=True)
+        parts = [each.region for each in sightings if each.region]
+    else:
+        parts = [_boxed(frame, *found, Origin.MODEL) for found in find_boxes(rgb, frame.box, settings)]
+    if settings.extent == BODY:
+        from reid_core.segmentation.body import body_around
+
+        return [body_around(frame, part) for part in parts]
+    return parts
+
+
+def _boxed(frame: Frame, box: Box, confidence: float, origin: Origin) -> Region:
+    """Keeps its box, as a part has no outline where it joins the body. If the segmenter sees nothing, it fills it."""
+    for region in cut_out(frame, [(box, confidence)]):
+        if (mask := region.within(box)).any():
+            return Region(box, mask, origin, confidence if origin == Origin.PERSON else region.confidence)
+    return Region(box, np.ones(box.size[::-1], bool), origin, confidence)
+
+
+def drawn_region(frame: Frame, box: Box) -> Region:
+    """For a box that a person drew to teach with."""
+    return _boxed(frame, _usable(box, frame), 1.0, Origin.PERSON)
 
 
 def animal_in_box(frame: Frame, box: Box, model: str) -> Chip:
     """For a box that a person drew. Where the segmenter sees nothing in it, the whole box is the animal."""
-    box = box & frame.box
-    if min(box.size) < 8:
-        raise ResightError("The box is too small to hold an animal. Draw it around the whole body.")
+    box = _usable(box, frame)
     whole = Region(box, np.ones(box.size[::-1], bool), Origin.PERSON)
     return cut_chip(frame, next(iter(cut_out(frame, [(box, 1.0)])), whole), model)
+
+
+def _usable(drawn: Box, frame: Frame) -> Box:
+    if min((box := drawn & frame.box).size) < 8:
+        raise ResightError("The box is too small to hold an animal. Draw it around the whole body.")
+    return box
 
 
 def cut_out(frame: Frame, boxes: Sequence[tuple[Box, float]]) -> list[Region]:
@@ -118,7 +163,8 @@ def _disjoint(regions: list[Region]) -> list[Region]:
         own = region.mask.copy()
         for other in kept:
             own &= ~other.within(region.box)
-        rest = Region.from_mask(own, region.box, region.origin, region.confidence)
+        whole = np.array_equal(own, region.mask)
+        rest = region if whole else Region.from_mask(own, region.box, region.origin, region.confidence)
         if rest and rest.area > (1 - SAME_ANIMAL) * region.area:
             kept.append(rest)
     return kept

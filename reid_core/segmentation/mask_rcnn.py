@@ -12,16 +12,16 @@ from reid_core.arrays import Rgb
 from reid_core.errors import ResightError
 from reid_core.geometry import Box, Origin, Region
 from reid_core.models import runtime
-from reid_core.profiles import MASK_RCNN
+from reid_core.profiles import MASK_RCNN, THRESHOLDS, Settings
 from reid_core.segmentation.cleanup import clean_mask
-from reid_core.segmentation.detector import ANIMALS, THRESHOLD
+from reid_core.segmentation.detector import ANIMALS
 
 PUBLISHED = MaskRCNN_ResNet50_FPN_Weights.COCO_V1
 CLASSES = PUBLISHED.meta["categories"]
 MOST_ANIMALS = 32
 
 
-def segment(rgb: Rgb, frame: Box, weights: str) -> list[Region]:
+def segment(rgb: Rgb, frame: Box, weights: str, threshold: float = Settings.threshold) -> list[Region]:
     """`rgb` is a picture of `frame` at any size. In weights without COCO's classes, every class is an animal."""
     network = load_mask_rcnn(weights)
     with runtime.inference():
@@ -31,7 +31,7 @@ def segment(rgb: Rgb, frame: Box, weights: str) -> list[Region]:
     regions = (
         Region.from_mask(clean_mask(mask), frame, Origin.MODEL, score)
         for mask, score, label in zip(masks, scores, found["labels"].tolist(), strict=True)
-        if not knows_coco or CLASSES[label] in ANIMALS
+        if score >= threshold and (not knows_coco or CLASSES[label] in ANIMALS)
     )
     return [region for region in regions if region]
 
@@ -40,7 +40,12 @@ def architecture(classes: int) -> MaskRCNN:
     """ResNet-50 with a feature pyramid, as the published weights have it."""
     backbone = resnet_fpn_backbone(backbone_name="resnet50", weights=None)
     return MaskRCNN(
-        backbone, classes, box_score_thresh=THRESHOLD, box_detections_per_img=MOST_ANIMALS, min_size=600, max_size=900
+        backbone,
+        classes,
+        box_score_thresh=THRESHOLDS[0],
+        box_detections_per_img=MOST_ANIMALS,
+        min_size=600,
+        max_size=900,
     )
 
 

@@ -31,7 +31,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace, progress: Progress) -> Status:
     if bool(arguments.source) == bool(arguments.catalog):
         raise ResightError("Give either a labels table or --catalog.")
-    if arguments.catalog and (arguments.profile or arguments.model or arguments.segmenter):
+    chosen = arguments.profile, arguments.model, arguments.segmenter, arguments.threshold, arguments.extent
+    if arguments.catalog and any(chosen):
         raise ResightError("A catalog is evaluated with its own profile and model. To try others, give a labels table.")
 
     from reid_core import Catalog

@@ -122,6 +122,7 @@ def _as_text(summary: dict[str, Any]) -> Iterator[str]:
         for rank, candidate in enumerate(animal["candidates"], 1):
             chance = "" if candidate["probability"] is None else f"  {min(candidate['probability'], 0.99):.0%} likely"
             yield f"    {rank:>2}. {candidate['individual']:<{widest}}  score {candidate['score']:.3f}{chance}"
+        yield from (f"    Hint: {hint['individual']}  score {hint['score']:.3f}" for hint in animal.get("hints", ()))
         yield from (f"    {kind}: {animal[kind]}" for kind in ("mask", "pattern", "heatmap") if animal.get(kind))
     if "annotated" in summary:
         yield f"  annotated: {summary['annotated']}"

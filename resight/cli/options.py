@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from reid_core.profiles import PROFILES, Settings
+from reid_core.profiles import EXTENTS, PROFILES, Settings
 
 MOST_MINUTES = 7 * 24 * 60
 
@@ -55,15 +55,21 @@ def add_settings(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--segmenter", metavar="NAME_OR_FILE", help="sam (the default), mask-rcnn, or a file of Mask R-CNN weights"
     )
+    parser.add_argument(
+        "--threshold", type=float, metavar="N", help="how sure the detector must be: 0.05 to 0.95 (at first 0.5)"
+    )
+    parser.add_argument(
+        "--extent", choices=EXTENTS, help="cut out the part that a taught detector finds, or the body around it"
+    )
 
 
 def chosen_settings(arguments: Namespace, otherwise: Settings) -> Settings:
-    given = {name: getattr(arguments, name) for name in ("profile", "model", "segmenter")}
+    given = {name: getattr(arguments, name) for name in ("profile", "model", "segmenter", "threshold", "extent")}
     if given["model"] and user_path(given["model"]).is_dir():
         given["model"] = str(user_path(given["model"]).resolve())  # so that it is found from any working folder
     if given["segmenter"] and user_path(given["segmenter"]).is_file():
         given["segmenter"] = str(user_path(given["segmenter"]).resolve())
-    return replace(otherwise, **{name: value for name, value in given.items() if value})
+    return replace(otherwise, **{name: value for name, value in given.items() if value not in (None, "")})
 
 
 def add_minutes(parser: ArgumentParser, meaning: str) -> None:

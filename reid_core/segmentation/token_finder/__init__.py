@@ -1,0 +1,1 @@
+"""A finder that a handful of boxes teach: linear probes on the embedding model's patch tokens."""
