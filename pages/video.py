@@ -1,0 +1,5 @@
+"""The Video screen."""
+
+from resight.workbench.screens.video import show
+
+show()
