@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from reid_core.catalog import checking, clips, jobs, queries, training, upkeep
+from reid_core.catalog.clip_detectors import detector_for
 from reid_core.catalog.corrections import Corrections
 from reid_core.catalog.decisions import decide
 from reid_core.catalog.history import Event, events
@@ -36,7 +37,6 @@ from reid_core.progress import Progress, silent
 from reid_core.segmentation.chip import Chip, Frame, cut_chip
 from reid_core.segmentation.finder import fetch_models, find_animals, require_usable
 from reid_core.sources import Entry, read_source
-from reid_core.video.detecting import finder_in_use
 from reid_core.video.rendering import write_annotated
 from reid_core.video.tracking import Tracking
 
@@ -224,8 +224,8 @@ class Catalog:
     ) -> ClipIdentification:
         """Each track is one animal; with `crops`, the whole clip is. Changes no record."""
         clip, tracking = clip if isinstance(clip, Clip) else read_clip(Path(clip), str(clip)), tracking or Tracking()
+        detect = detector_for(self.record, crops, tracking.one_step)
         self._prepare(crops, method, progress)
-        detect = None if crops else finder_in_use(self.settings)
         return clips.identify_clip(clip, detect, self.match, self.settings, tracking, method, top, progress)
 
     def review_track(self, result: ClipIdentification, track: Track) -> TrackReview:

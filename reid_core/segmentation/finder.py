@@ -95,11 +95,21 @@ def _taught_regions(frame: Frame, taught: TrainedModel, settings: Settings) -> l
         parts = [each.region for each in sightings if each.region]
     else:
         parts = [_boxed(frame, *found, Origin.MODEL) for found in find_boxes(rgb, frame.box, settings)]
+    return [_to_extent(frame, part, settings) for part in parts]
+
+
+def region_in(frame: Frame, box: Box, confidence: float, settings: Settings) -> Region:
+    """For one of the boxes that `find_boxes` gave."""
+    part = _boxed(frame, box, confidence, Origin.MODEL)
+    return _to_extent(frame, part, settings) if taught_detector(settings) else part
+
+
+def _to_extent(frame: Frame, part: Region, settings: Settings) -> Region:
     if settings.extent == BODY:
         from reid_core.segmentation.body import body_around
 
-        return [body_around(frame, part) for part in parts]
-    return parts
+        return body_around(frame, part)
+    return part
 
 
 def _boxed(frame: Frame, box: Box, confidence: float, origin: Origin) -> Region:

@@ -10,7 +10,7 @@ from reid_core.geometry import Box
 from reid_core.media.video import Reading
 from reid_core.parallel import streamed
 from reid_core.progress import Progress
-from reid_core.segmentation.chip import CHIP_SIDE
+from reid_core.segmentation.finder import TAUGHT_SIDE
 from reid_core.video.choosing import quality
 from reid_core.video.linking import Linker
 from reid_core.video.motion import FLOW_SIDE
@@ -89,7 +89,7 @@ def _stretches(reading: Reading, stride: int | None) -> Iterator[_Stretch]:
         ):
             if stretch:
                 yield stretch
-            stretch = _Stretch(moment.number, moment.time, moment.rgb(CHIP_SIDE), [])
+            stretch = _Stretch(moment.number, moment.time, moment.rgb(TAUGHT_SIDE), [])
         if not stretch.greys or in_later_beat(moment.time, stretch.greys[-1][0], FLOWS_A_SECOND):
             stretch.greys.append((moment.time, moment.grey(FLOW_SIDE)))
     if stretch:

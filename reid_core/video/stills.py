@@ -12,7 +12,7 @@ from reid_core.media.photo import Photo, open_photo
 from reid_core.media.video import Clip, Reading
 from reid_core.profiles import Settings
 from reid_core.segmentation.chip import Chip, Frame, cut_chip
-from reid_core.segmentation.finder import cut_out, find_animals
+from reid_core.segmentation.finder import find_animals, region_in
 from reid_core.spool import Spool, Spooled
 from reid_core.video.trails import Detection, Sighting
 
@@ -42,13 +42,11 @@ class Still:
 
 
 def chip_of(frame: Frame, detection: Detection | None, settings: Settings) -> Chip:
-    """Without a detection the whole frame is the animal. Where no mask is found, its whole box is."""
+    """Without a detection the whole frame is the animal."""
     if detection is None and (whole := find_animals(frame, settings, crops=True)):
         return whole[0]
-    box = detection.box if detection else frame.box
-    regions = cut_out(frame, [(box, detection.confidence)]) if detection else []
-    filled = Region(box, np.ones(box.size[::-1], bool), Origin.MODEL, confidence=0)
-    return cut_chip(frame, next(iter(regions), filled), settings.model)
+    box, confidence, _ = detection or Detection(frame.box, 0)
+    return cut_chip(frame, region_in(frame, box, confidence, settings), settings.model)
 
 
 def photos_of(clip: Clip, frames: Collection[int], title: str) -> Iterator[tuple[int, Photo]]:

@@ -47,6 +47,7 @@ class Clips:
 
     def __init__(self, catalog: "Catalog", arguments: Namespace, method: str, top: int, progress: Progress) -> None:
         from annotations.formats import require_writable
+        from reid_core.catalog.clip_detectors import detector_for
 
         self._catalog, self._arguments, self._progress = catalog, arguments, progress
         self._method, self._top = method, top
@@ -54,6 +55,8 @@ class Clips:
             arguments.vote, arguments.length, arguments.stride, arguments.overlap, arguments.one_step
         )
         self._rows: list[list[str]] = []
+        if arguments.one_step:
+            detector_for(catalog.record, arguments.crops, one_step=True)
         if arguments.csv:
             require_writable(catalog, arguments.csv)
         if arguments.annotated:

@@ -23,7 +23,8 @@ def show_track(viewing: Viewing, result: ClipIdentification, review: TrackReview
         if recorded := track.recorded(catalog.record):
             status = f"**{plain(recorded.individual)}**" if recorded.individual else "“can’t tell”"
             st.success(f"This track is in the catalog as {status}.", icon=":material/check_circle:")
-    _show_frames(review, key)
+    version = f"{key}-{recorded and recorded.version}"
+    _show_frames(review, version, ticked=not recorded)
     with st.container():
         candidate = pick_candidate(catalog, found, key)
     viewer, decision = st.columns([3, 1], border=True) if candidate else (None, st.container(border=True, width=360))
@@ -33,13 +34,15 @@ def show_track(viewing: Viewing, result: ClipIdentification, review: TrackReview
             with st.spinner("Gathering the evidence…"):
                 evidence = evidence_for(catalog, found, candidate)
             sides = f"Left: the frame at {track.stills[0].sighting.time:.1f} s. Right: {plain(candidate.animal.file)}."
+            if track.hints:
+                sides += " The YOLO ranked the candidates; this is how the catalog's search sees the pair."
             show_evidence(evidence, sides, f"{key}-{track.stills[0].digest}")
     with decision:
-        save = partial(_save, viewing, result, review, key)
-        ask_decision(found, candidate, f"{key}-{recorded and recorded.version}", save, "The ticked frames join")
+        save = partial(_save, viewing, result, review, version)
+        ask_decision(found, candidate, version, save, "The ticked frames join")
 
 
-def _show_frames(review: TrackReview, key: str) -> None:
+def _show_frames(review: TrackReview, key: str, ticked: bool) -> None:
     frames = sorted(zip(review.track.stills, review.frames, strict=True), key=lambda pair: pair[0].sighting.frame)
     for tile, (still, frame) in tiles(frames, "frames"):
         animal = frame.animals[0]
@@ -48,7 +51,7 @@ def _show_frames(review: TrackReview, key: str) -> None:
         if animal.recorded:
             tile.caption(f"{label} · in the catalog")
         else:
-            tile.checkbox(label, True, key=f"keep-{key}-{still.sighting.frame}")
+            tile.checkbox(label, ticked, key=f"keep-{key}-{still.sighting.frame}")
     st.caption("These frames voted. Untick any that shows another animal, or this one badly, to keep it out.")
 
 

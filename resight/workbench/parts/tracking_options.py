@@ -5,7 +5,7 @@ import streamlit as st
 from reid_core.video.tracking import MOST_LENGTH, MOST_STRIDE, VOTES, Tracking
 
 
-def ask_tracking() -> Tracking:
+def ask_tracking(offer_one_step: bool) -> Tracking:
     with st.popover("Tracking and voting", icon=":material/tune:"), st.form("tracking", border=False):
         vote = st.radio(
             "Vote",
@@ -38,5 +38,11 @@ def ask_tracking() -> Tracking:
             persist_state="session",
             help="Raise it if a track jumps from one animal to another. Lower it if one animal gets many tracks.",
         )
+        one_step = offer_one_step and st.toggle(
+            "Find and name in one step, with the trained YOLO",
+            key="tracking-one-step",
+            persist_state="session",
+            help="It knows only the individuals that it was trained on, and gives a newcomer one of their names.",
+        )
         st.form_submit_button("Use these settings", type="primary")
-    return Tracking(vote, length and int(length), stride and int(stride), overlap)
+    return Tracking(vote, length and int(length), stride and int(stride), overlap, one_step)

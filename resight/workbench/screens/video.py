@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from annotations.formats.track_sheet import export_tracks
+from reid_core.catalog.clip_detectors import can_name_in_one_step
 from reid_core.catalog.tracks import ClipIdentification
 from reid_core.errors import ResightError
 from reid_core.media.video import open_clip
@@ -35,7 +36,8 @@ def show() -> None:
     key = session.fresh_key("clip")
     drop.file_uploader(f"Drop a clip ({CLIP_FORMAT_NAMES})", key=key, on_change=_take_upload, args=(key,))
     with options:
-        crops, tracking = crops_switch(), ask_tracking()
+        crops = crops_switch()
+        tracking = ask_tracking(offer_one_step=not crops and can_name_in_one_step(catalog.record))
     with st.container():
         if refusal := st.session_state.get("clip-refusal"):
             show_error(refusal)
@@ -70,7 +72,7 @@ def _show_result(viewing: Viewing, result: ClipIdentification) -> None:
         if not result.tracks:
             st.warning(
                 "No animal was found in this clip. If one animal fills it, turn on **Already cropped**. "
-                "For faces or fins, first teach the catalog to find them, on the Train screen.",
+                "For faces or fins, first teach the catalog to find them, on the Teach screen.",
                 icon=":material/search_off:",
             )
     player, downloads = st.container(), st.container()
