@@ -8,6 +8,10 @@ from reid_core.methods.base import Method
 from reid_core.methods.blotches import Blotches
 from reid_core.methods.catla.method import Catla
 from reid_core.methods.embedding import Embedding
+from reid_core.methods.fin_curve.method import FinCurve
+from reid_core.methods.fin_network.method import FinEmbedding
+from reid_core.methods.fisher.method import Fisher
+from reid_core.methods.patch_triplet.method import PatchTriplet
 from reid_core.methods.patches.method import Patches
 from reid_core.methods.pattern_softmax.method import PatternSoftmax
 from reid_core.methods.trained import TrainedMethod
@@ -20,6 +24,10 @@ METHODS: dict[str, type[Method]] = {
     Blotches.name: Blotches,
     Catla.name: Catla,
     PatternSoftmax.name: PatternSoftmax,
+    Fisher.name: Fisher,
+    PatchTriplet.name: PatchTriplet,
+    FinCurve.name: FinCurve,
+    FinEmbedding.name: FinEmbedding,
 }
 FUSION = "fusion"
 

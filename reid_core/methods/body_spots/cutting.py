@@ -1,5 +1,6 @@
 """From a chip to the picture that the network sees, and the places of its patches."""
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,8 +10,6 @@ from reid_core.methods.body_spots.recipe import PATCH_SIDE, SpotRecipe
 from reid_core.methods.trained import PHOTO
 from reid_core.patterns import BODY_SIDE, PATTERNS
 
-LEAST_COVER = 0.55  # of a patch by the body, as a share of the best covered patch's
-
 
 def picture_of(rgb: Rgb, mask: Mask, recipe: SpotRecipe) -> NDArray[np.uint8]:
     """From an animal at body scale. A pattern has one channel and a photo has three; both are black off the body."""
@@ -18,16 +17,19 @@ def picture_of(rgb: Rgb, mask: Mask, recipe: SpotRecipe) -> NDArray[np.uint8]:
     return resize(full, scaled(size_of(mask), recipe.body_side / BODY_SIDE * recipe.input_side / PATCH_SIDE))
 
 
-def patch_grid(mask: Mask, side: int, stride: float) -> tuple[NDArray[np.int16], Floats]:
-    """The cells (column, row) and centres (x, y) of the patches that lie on the body. There is always one."""
-    lines = [
-        (length - stride * (count - 1)) / 2 + stride * np.arange(count)
-        for length in size_of(mask)
-        for count in [max(1, int(length / stride + 1e-6))]
-    ]
+def inner(mask: Mask, rim: float) -> Mask:
+    """Without the outer `rim` of the body's depth: legs and outlines tell the pose, not the individual. Never empty."""
+    depth = cv2.distanceTransform(np.pad(mask, 1).astype(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
+    return depth >= max(rim * depth.max(), min(1e-3, depth.max()))
+
+
+def patch_grid(mask: Mask, stride: float) -> tuple[NDArray[np.int16], Floats]:
+    """The cells (column, row) and centres (x, y) of the patches that are centred on the mask. There is always one."""
+    pixels = np.argwhere(mask)[:, ::-1]
+    middle = pixels[np.linalg.norm(pixels - pixels.mean(0), axis=1).argmin()]
     across, down = (
-        np.abs(np.arange(n) + 0.5 - at[:, None]) < side / 2 for n, at in zip(size_of(mask), lines, strict=True)
+        np.rint(at + stride * np.arange(-int(at / stride), int((length - 1 - at) / stride) + 1)).astype(int)
+        for at, length in zip(middle, size_of(mask), strict=True)
     )
-    cover = down.astype(np.float32) @ mask.astype(np.float32) @ across.T.astype(np.float32)
-    rows, columns = np.nonzero(cover >= LEAST_COVER * cover.max())
-    return np.c_[columns, rows].astype(np.int16), np.c_[lines[0][columns], lines[1][rows]].astype(np.float32)
+    rows, columns = np.nonzero(mask[np.ix_(down, across)])
+    return np.c_[columns, rows].astype(np.int16), np.c_[across[columns], down[rows]].astype(np.float32)

@@ -17,6 +17,7 @@ MOST_ANIMALS, FEWEST_ANIMALS = 600, 12
 MINED_SHARE = 0.7  # of a batch, given enough mined pairs
 ENOUGH_MINED = 30
 SPOT_SPACING = 3  # blocks of a link's grid; nearer spots would be one class
+TILT = 20  # degrees by which both views of an upright animal may turn together
 REACH = 1.1  # patches' sides from a view's middle to its farthest spot
 
 
@@ -43,14 +44,16 @@ class SpotLesson(Lesson):
             if len(self.pictures) >= max(FEWEST_ANIMALS, len(linked)) and course.must_hurry():
                 break
         self.individuals = course.individuals
-        self.mined, self.synthetic = links, [link_to_itself(at, course.chips[at].mask) for at in self.pictures]
+        self.mined = links
+        self.synthetic = [link_to_itself(at, course.chips[at].mask, network.recipe.rim) for at in self.pictures]
 
     def views(self, random: np.random.Generator) -> tuple[torch.Tensor, torch.Tensor]:
         """Two batches of embeddings. A row is one spot in both, and no two rows are the same spot."""
         firsts, seconds = zip(*(self._two_views(link, random) for link in self._links(random)), strict=True)
         pictures, centres = zip(*firsts, *seconds, strict=True)
-        turns = random.choice(self.network.turns(), self.network.recipe.trained_copies, replace=False).tolist()
-        return self.network(pictures, centres, turns).chunk(2)
+        poses = self.network.poses()
+        chosen = random.permutation(len(poses))[: self.network.recipe.trained_copies]
+        return self.network(pictures, centres, [poses[at] for at in chosen]).chunk(2)
 
     def _links(self, random: np.random.Generator) -> list[Link]:
         """Each of another individual."""
@@ -71,7 +74,7 @@ class SpotLesson(Lesson):
         kept = ((cells - cells[middle]) % SPOT_SPACING == 0).all(1)
         for each in (points, targets):
             kept &= np.linalg.norm(each - each[middle], axis=1) < REACH * side
-        degrees = random.uniform(0, 360) if self.network.any_way_up else 0
+        degrees = random.uniform(-1, 1) * (180 if self.network.any_way_up else TILT)
         return [
             distorted(first, points[kept], degrees, side, random),
             distorted(second, targets[kept], degrees + turn_between(points, targets), side, random),

@@ -8,6 +8,7 @@ import numpy as np
 from reid_core.arrays import Floats, Mask
 from reid_core.geometry import resize_mask, scaled, size_of
 from reid_core.methods.base import View
+from reid_core.methods.body_spots.cutting import inner
 from reid_core.methods.patches.alignment import BLOCK, ZOOM, Alignment
 from reid_core.methods.patches.method import Body, Patches
 from reid_core.methods.trained import Course
@@ -30,11 +31,10 @@ class Link:
     targets: Floats
 
 
-def link_to_itself(at: int, mask: Mask) -> Link:
+def link_to_itself(at: int, mask: Mask, rim: float) -> Link:
     """For a synthetic second view. The mask is at body scale."""
     points = _grid(mask)
-    trusted = resize_mask(mask, size_of(points))
-    return Link(at, at, trusted if trusted.any() else ~trusted, points, points)
+    return Link(at, at, inner(resize_mask(mask, size_of(points)), rim), points, points)
 
 
 def mine(course: Course, most_photos: int) -> tuple[list[Link], bool]:

@@ -10,6 +10,7 @@ from safetensors.torch import load_file
 
 from reid_core.arrays import Floats
 from reid_core.methods.body_spots.recipe import SpotRecipe
+from reid_core.methods.patches.descriptors import Pose
 from reid_core.models import runtime
 from reid_core.models.hub import model_folder
 from reid_core.models.networks import Network, predicting
@@ -38,33 +39,32 @@ class PatchNetwork(Network):
         )
         self.register_buffer("any_way_up", torch.tensor(False))
 
-    def turns(self) -> list[float]:
-        """Of the rotated copies, in degrees."""
+    def poses(self) -> list[Pose]:
+        """Of the copies whose features are summed."""
         if self.any_way_up:
-            return [360 * copy / COPIES_ALL_ROUND for copy in range(COPIES_ALL_ROUND)]
-        copies, spread = self.recipe.copies, self.recipe.spread
-        return [spread * (2 * copy - copies + 1) / max(copies - 1, 1) for copy in range(copies)]
+            return [Pose(degrees=360 * copy / COPIES_ALL_ROUND) for copy in range(COPIES_ALL_ROUND)]
+        copies, spread, stretch = self.recipe.copies, self.recipe.spread, self.recipe.stretch
+        turned = [Pose(degrees=spread * (2 * copy - copies + 1) / max(copies - 1, 1)) for copy in range(copies)]
+        return turned + ([Pose(width=1 / stretch), Pose(width=stretch)] if stretch > 1 else [])
 
-    def forward(
-        self, pictures: Sequence[np.ndarray], centres: Sequence[Floats], turns: Sequence[float]
-    ) -> torch.Tensor:
+    def forward(self, pictures: Sequence[np.ndarray], centres: Sequence[Floats], poses: Sequence[Pose]) -> torch.Tensor:
         """A unit vector for each centre of each picture. The sum is scaled, so that training may use fewer copies."""
-        summed = torch.stack([self._patches(pictures, centres, turn) for turn in turns]).mean(0)
+        summed = torch.stack([self._patches(pictures, centres, pose) for pose in poses]).mean(0)
         return torch.nn.functional.normalize(self.head(summed).float())
 
     def embed(self, picture: np.ndarray, centres: Floats) -> Floats:
         with predicting():
-            return runtime.to_array(self([picture], [centres], self.turns()))
+            return runtime.to_array(self([picture], [centres], self.poses()))
 
-    def _patches(self, pictures: Sequence[np.ndarray], centres: Sequence[Floats], turn: float) -> torch.Tensor:
-        side, rotation = self.recipe.input_side, cv2.getRotationMatrix2D((0, 0), turn, 1)[:, :2]
-        turned = [each @ rotation.T for each in centres]
+    def _patches(self, pictures: Sequence[np.ndarray], centres: Sequence[Floats], pose: Pose) -> torch.Tensor:
+        side, linear = self.recipe.input_side, cv2.getRotationMatrix2D((0, 0), pose.degrees, 1)[:, :2] * (pose.width, 1)
+        turned = [each @ linear.T for each in centres]
         extent = np.max([np.ptp(each, axis=0) for each in turned], axis=0) + side
         size = (np.rint(extent / SIZE_STEP).astype(int) * SIZE_STEP).tolist()
         shifts = [(size - each.min(0) - each.max(0)) / 2 for each in turned]
         cut = np.stack(
             [
-                np.atleast_3d(cv2.warpAffine(picture, np.c_[rotation, shift], size))
+                np.atleast_3d(cv2.warpAffine(picture, np.c_[linear, shift], size))
                 for picture, shift in zip(pictures, shifts, strict=True)
             ]
         )

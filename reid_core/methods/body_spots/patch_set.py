@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from reid_core.arrays import Floats
 from reid_core.geometry import resize_mask, size_of
 from reid_core.methods.base import stretched, unit
-from reid_core.methods.body_spots.cutting import patch_grid, picture_of
+from reid_core.methods.body_spots.cutting import inner, patch_grid, picture_of
 from reid_core.methods.body_spots.recipe import SpotRecipe
 from reid_core.patterns import at_body_scale
 from reid_core.segmentation.chip import Chip
@@ -42,7 +42,7 @@ class Projection:
 def describe_patches(chip: Chip, network: "PatchNetwork") -> PatchSet:
     recipe, (rgb, mask) = network.recipe, at_body_scale(chip.rgb, chip.mask)
     picture = picture_of(rgb, mask, recipe)
-    cells, centres = patch_grid(resize_mask(mask, size_of(picture)), recipe.input_side, recipe.stride)
+    cells, centres = patch_grid(inner(resize_mask(mask, size_of(picture)), recipe.rim), recipe.stride)
     return PatchSet(to_bytes(network.embed(picture, centres)), cells, (centres / size_of(picture)).astype(np.float32))
 
 

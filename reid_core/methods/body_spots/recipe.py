@@ -15,10 +15,12 @@ class SpotRecipe(Recipe):
     whitening: float = 0.5  # 0 leaves the components' spreads as they are, 1 makes them equal
     body_side: int = 480  # the root of the body's area, in pixels
     input_side: int = 48  # to which a patch is shrunk for the network
+    rim: float = 0.3  # the outer share of the body's depth, where no patch is centred
     pretrained: bool = True
     stages: int = 2  # of ResNet-18's four
     copies: int = 1  # rotated copies whose features are summed
     spread: float = 0.0  # degrees to either side over which the copies lie
+    stretch: float = 1.0  # above 1, adds a wider and a narrower copy, for animals seen at a slant
     trained_copies: int = 1  # how many of the copies one training step uses
     pairs: int = 5  # of photos in one training step
     mined_photos: int = 120  # the most that are searched for corresponding spots
@@ -26,6 +28,7 @@ class SpotRecipe(Recipe):
     def __post_init__(self) -> None:
         super().__post_init__()
         require(0 <= self.overlap <= 0.9 and 0 <= self.whitening <= 1, "overlap is 0 to 0.9, and whitening is 0 to 1")
+        require(0 <= self.rim <= 0.9 and 1 <= self.stretch <= 2, "rim is 0 to 0.9, and stretch is 1 to 2")
         require(8 <= self.dimensions <= 1024, "dimensions is 8 to 1024")
         require(0 <= self.components <= self.dimensions, "components is 0 to dimensions")
         require(240 <= self.body_side <= 960, "body_side is 240 to 960")

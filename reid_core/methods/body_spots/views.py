@@ -6,8 +6,8 @@ import numpy as np
 from reid_core.arrays import Floats, Rgb
 from reid_core.geometry import resize, scaled, size_of
 
-TURN, ZOOM, STRETCH, SHEAR = 5.0, 0.07, 0.09, 0.06  # standard deviations; the first is in degrees
-BEND, SLIP = 0.04, 0.035  # of a patch's side: the skin's own movement, and a patch's miss of its spot
+TURN, ZOOM, STRETCH, SHEAR = 6.0, 0.08, 0.15, 0.08  # standard deviations; the first is in degrees
+BEND, SLIP = 0.05, 0.035  # of a patch's side: the skin's own movement, and a patch's miss of its spot
 KNOTS = 6  # across a view, of its bending and its light
 
 

@@ -1,0 +1,1 @@
+"""Patches matched one by one, by a rotation-invariant triplet network."""
