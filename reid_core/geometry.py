@@ -61,6 +61,13 @@ class Box(NamedTuple):
         margin = fraction * max(self.size)
         return Box.between(self.x - margin, self.y - margin, self.right + margin, self.bottom + margin)
 
+    def fractions(self, points: np.ndarray) -> Floats:
+        """Where points lie in this box, from 0 to 1."""
+        return ((points - self[:2]) / self.size).astype(np.float32)
+
+    def at(self, fractions: np.ndarray) -> Floats:
+        return (fractions * self.size + self[:2]).astype(np.float32)
+
     def seen_in(self, view: "Box", size: Size | None = None) -> "Box":
         """This box in a picture of `view` that has the given size."""
         sx, sy = (size[0] / view.width, size[1] / view.height) if size else (1, 1)

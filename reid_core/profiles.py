@@ -18,13 +18,14 @@ class Profile:
 SAM, MASK_RCNN = "sam", "mask-rcnn"
 EXTENTS = PART, BODY = "part", "body"
 THRESHOLDS = 0.05, 0.95
+FIN = "fin"
 PROFILES = {
     "general": Profile("ridges", "Any animal. Picks its pattern once it has resightings to learn from."),
     "stripes": Profile("stripes", "Bold stripes: zebra, tiger."),
     "patches": Profile("patches", "Outlined patches: giraffe."),
     "lines": Profile("lines", "Thin pale lines and rings: ringed seal."),
     "spots": Profile("spots", "Dark spots: harbour seal, cheetah."),
-    "fin": Profile("ridges", "Dorsal fins, by their look and scars.", 0.5),
+    FIN: Profile("ridges", "Dorsal fins, by the notches of their trailing edge: dolphin, shark.", 0.5),
     "face": Profile("ridges", "Faces: chimpanzee, gorilla.", 0.1),
 }
 
@@ -52,6 +53,10 @@ class Settings:
     @property
     def pattern(self) -> str:
         return self.chosen_pattern or PROFILES[self.profile].pattern
+
+    @property
+    def pattern_shown(self) -> str:
+        return "trailing edge" if self.profile == FIN else self.pattern
 
     def in_words(self) -> str:
         words = f"the profile {self.profile}, the model {self.model} and the segmenter {self.segmenter}"

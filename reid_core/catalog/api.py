@@ -81,6 +81,11 @@ class Catalog:
         """The one that is matched: the profile's, or the one that the catalog chose."""
         return fit.pattern if (fit := self.fit) else self.settings.pattern
 
+    @property
+    def fitted_settings(self) -> Settings:
+        """With that pattern."""
+        return replace(self.settings, chosen_pattern=self.pattern)
+
     def change_settings(self, settings: Settings, author: str | None = None, progress: Progress = silent) -> None:
         """Its profile, model, segmenter, threshold and extent. Trained models stay as they are."""
         require_usable(settings, self.settings, progress)

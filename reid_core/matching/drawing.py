@@ -6,9 +6,11 @@ import cv2
 import numpy as np
 
 from reid_core.arrays import Floats, Grey, Mask, Rgb
-from reid_core.geometry import Region, resize, scaled, size_of
+from reid_core.geometry import Region, Trace, resize, scaled, size_of
 from reid_core.patterns import PATTERNS, at_body_scale
-from reid_core.segmentation.chip import Chip, Frame
+from reid_core.patterns.fin.tracing import trace_of
+from reid_core.profiles import FIN, Settings
+from reid_core.segmentation.chip import CHIP_SIDE, Chip, Frame
 
 OUTLINE = (255, 214, 10)
 GAP = 12
@@ -19,10 +21,26 @@ def mask_picture(rgb: Rgb, mask: Mask) -> Rgb:
     return _outlined(np.where(mask[..., None], rgb, rgb // 3), mask)
 
 
-def pattern_picture(chip: Chip, pattern: str) -> Grey:
-    """Brightened, so that its strongest marks are white."""
-    picture = PATTERNS[pattern](*at_body_scale(chip.rgb, chip.mask))
+def pattern_picture(chip: Chip, settings: Settings) -> Grey | Rgb:
+    """A fin's trace, or a coat's pattern, brightened so that its strongest marks are white."""
+    if settings.profile == FIN:
+        return trace_picture(chip, trace_of(chip, settings))
+    picture = PATTERNS[settings.pattern](*at_body_scale(chip.rgb, chip.mask))
     return cv2.convertScaleAbs(picture, alpha=255 / max(64.0, float(np.percentile(picture, 99))))
+
+
+def trace_picture(chip: Chip, trace: Trace) -> Rgb:
+    """With a dot at the tip."""
+    size = scaled(size_of(chip.rgb), CHIP_SIDE / max(chip.mask.shape))
+    picture, points = resize(chip.rgb, size), chip.view.fractions(trace.points) * size - 0.5
+    for colour, thickness in (((0, 0, 0), 5), (OUTLINE, 3)):
+        draw_line(picture, points, colour, thickness)
+        draw_line(picture, points[[0, 0]], colour, 12 + thickness)
+    return picture
+
+
+def draw_line(picture: Rgb, points: np.ndarray, colour: tuple[int, int, int], thickness: int) -> None:
+    cv2.polylines(picture, [(16 * points).round().astype(np.int32)], False, colour, thickness, cv2.LINE_AA, shift=4)
 
 
 def frame_picture(frame: Frame, regions: Sequence[Region]) -> Rgb:

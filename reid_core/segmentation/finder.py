@@ -11,10 +11,11 @@ from reid_core.geometry import Box, Origin, Region, fitted, size_of
 from reid_core.models.hub import DETECTOR, SEGMENTER, model_folder
 from reid_core.models.tokens import read_tokens
 from reid_core.models.trained import TrainedModel
-from reid_core.profiles import BODY, SAM, Settings
+from reid_core.profiles import BODY, FIN, SAM, Settings
 from reid_core.progress import Progress
 from reid_core.segmentation.chip import CHIP_SIDE, Chip, Frame, cut_chip
 from reid_core.segmentation.cleanup import clean_mask
+from reid_core.segmentation.fin_mask import sharpened
 from reid_core.segmentation.foreground import foreground
 
 FINDER, YOLO = "finder", "yolo"  # the detectors that a catalog can be taught
@@ -27,7 +28,8 @@ SAME_ANIMAL = 0.8  # of a mask that lies inside a surer one
 def fetch_models(settings: Settings, crops: bool, progress: Progress) -> None:
     """Downloads what `find_animals` will need, if it is not here yet."""
     stock = (DETECTOR, SEGMENTER) if settings.segmenter == SAM else ()
-    for name in (settings.model, *(() if crops else (SEGMENTER,) if taught_detector(settings) else stock)):
+    for_crops = (SEGMENTER,) if settings.profile == FIN else ()
+    for name in (settings.model, *(for_crops if crops else (SEGMENTER,) if taught_detector(settings) else stock)):
         model_folder(name, progress)
 
 
@@ -53,8 +55,9 @@ def find_animals(frame: Frame, settings: Settings, crops: bool) -> list[Chip]:
             return []
         tokens = read_tokens(settings.model, rgb)
         mask, confidence = foreground(tokens.grids[-1], size_of(rgb))
+        mask = sharpened(rgb, mask) if settings.profile == FIN else mask
         region = Region.from_mask(mask, frame.box, Origin.ROUGH, confidence)
-        return [Chip(region, frame.box, rgb, mask, lambda: tokens)] if region else []
+        return [Chip(region, frame.box, rgb, mask, lambda: tokens, frame.photo)] if region else []
     regions = sorted(find_regions(frame, settings), key=lambda region: -prominence(region, frame.box))
     return [cut_chip(frame, region, settings.model) for region in regions]
 

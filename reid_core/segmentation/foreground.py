@@ -22,7 +22,7 @@ def foreground(grid: Floats, size: Size) -> tuple[Mask, float]:
     # The probe keeps neighbours at the border out; the clusters keep the ground between the legs out.
     likeness = (_probe(tokens, (radius < 0.45) * 1.0, border) + _clusters(tokens, np.exp(-5 * radius**2), border)) / 2
     mask = cv2.resize(likeness.reshape(rows, columns), size, interpolation=cv2.INTER_CUBIC) > 0.05
-    body = _largest_part(mask)
+    body = largest_part(mask)
     if body.mean() < LEAST_COVER:
         return np.ones(size[::-1], bool), 0.0
     return clean_mask(body), float(np.minimum(np.abs(likeness), 1).mean())
@@ -49,7 +49,7 @@ def _clusters(tokens: np.ndarray, centre: np.ndarray, border: np.ndarray) -> np.
     return likeness
 
 
-def _largest_part(mask: Mask) -> Mask:
+def largest_part(mask: Mask) -> Mask:
     """The largest connected part, with its holes filled."""
     outlines, _ = cv2.findContours(mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     largest = sorted(outlines, key=cv2.contourArea)[-1:]

@@ -21,7 +21,7 @@ def save_pictures(
     stem = re.sub(r"[^\w-]+", "_", Path(photo.name).stem)[:48]
     pictures = {
         "mask": animal.chip.region.within(Box(0, 0, photo.width, photo.height)),
-        "pattern": pattern_picture(animal.chip, catalog.pattern),
+        "pattern": pattern_picture(animal.chip, catalog.fitted_settings),
         "heatmap": _heatmap(catalog, animal),
     }
     paths: dict[str, str | None] = dict.fromkeys(pictures)

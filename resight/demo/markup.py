@@ -30,9 +30,9 @@ def example_buttons(examples: Examples) -> str:
 
 
 def search_result(search: Search, published: bool, spot: Spot | None = None) -> str:
-    chip, evidence, pattern = search.found.chip, search.evidence, search.catalog.pattern
+    chip, evidence = search.found.chip, search.evidence
     whole = drawing.frame_picture(Frame(search.photo), [each.chip.region for each in search.animals])
-    stages = [_figure(whole, "Photo"), *_mask_and_pattern(chip, pattern)]
+    stages = [_figure(whole, "Photo"), *_mask_and_pattern(chip, search.catalog.fitted_settings)]
     if evidence:
         stages.append(_figure(evidence.heatmaps()[0], "Heatmap", "where they agree"))
     parts = [f"<h2>{escape(search.photo.name)}</h2>"]
@@ -68,7 +68,7 @@ def mask_painter(search: Search) -> str:
 
 
 def comparison_result(chips: Sequence[Chip | None], comparison: Comparison | None, spot: Spot | None = None) -> str:
-    stages = (figure for chip in chips if chip for figure in _mask_and_pattern(chip, Settings().pattern))
+    stages = (figure for chip in chips if chip for figure in _mask_and_pattern(chip, Settings()))
     if comparison is None:
         return _row(stages, "tiles") + _note("Now add the other photo.")
     return (
@@ -142,10 +142,10 @@ def _naming(search: Search, published: bool) -> str:
     return "".join(parts)
 
 
-def _mask_and_pattern(chip: Chip, pattern: str) -> list[str]:
+def _mask_and_pattern(chip: Chip, settings: Settings) -> list[str]:
     return [
         _figure(drawing.mask_picture(chip.rgb, chip.mask), "Mask", "what counts as the animal"),
-        _figure(drawing.pattern_picture(chip, pattern), "Pattern", pattern),
+        _figure(drawing.pattern_picture(chip, settings), "Pattern", settings.pattern_shown),
     ]
 
 

@@ -15,10 +15,8 @@ def pick_candidate(catalog: Catalog, found: FoundAnimal, key: str) -> Candidate 
     if not found.candidates:
         st.info("The catalog has no other named animal to compare this one with.", icon=":material/info:")
         return None
-    key = f"candidate-{key}"
-    chosen = next(
-        (each for each in found.candidates if each.individual == st.session_state.get(key)), found.candidates[0]
-    )
+    wanted = st.session_state.get(f"candidate-{key}")
+    chosen = next((each for each in found.candidates if each.individual == wanted), found.candidates[0])
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Candidates")
         show_all = len(found.candidates) > FIRST_SHOWN and st.toggle(f"Show {len(found.candidates)}", key="show-all")
@@ -27,16 +25,8 @@ def pick_candidate(catalog: Catalog, found: FoundAnimal, key: str) -> Candidate 
     ):
         with tile:
             show_thumbnail(catalog, each.animal)
-            st.button(
-                plain(f"{rank}. {each.individual}"),
-                key=f"candidate-{rank}",
-                type="primary" if each is chosen else "secondary",
-                width="stretch",
-                on_click=st.session_state.update,
-                args=({key: each.individual},),
-            )
-            chance = None if each.probability is None else f"**{min(each.probability, 0.99):.0%} likely**"
-            st.caption(" · ".join(filter(None, [chance, f"Score {each.score:.2f}", plain(side_and_date(each.animal))])))
+            choose_button(each, rank, each is chosen, key)
+            describe_candidate(each)
     if found.p_new is None:
         st.caption(
             "This catalog has too few resightings to give probabilities. "
@@ -45,3 +35,21 @@ def pick_candidate(catalog: Catalog, found: FoundAnimal, key: str) -> Candidate 
     else:
         st.caption(f"Chance that this animal is not in the catalog yet: **{found.p_new:.0%}**.")
     return chosen
+
+
+def choose_button(candidate: Candidate, rank: int, chosen: bool, key: str, list_name: str = "candidate") -> None:
+    st.button(
+        plain(f"{rank}. {candidate.individual}"),
+        key=f"{list_name}-{rank}",
+        type="primary" if chosen else "secondary",
+        width="stretch",
+        on_click=st.session_state.update,
+        args=({f"candidate-{key}": candidate.individual},),
+    )
+
+
+def describe_candidate(candidate: Candidate) -> None:
+    chance = None if candidate.probability is None else f"**{min(candidate.probability, 0.99):.0%} likely**"
+    st.caption(
+        " · ".join(filter(None, [chance, f"Score {candidate.score:.2f}", plain(side_and_date(candidate.animal))]))
+    )

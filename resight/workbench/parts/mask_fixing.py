@@ -11,6 +11,7 @@ from resight.widgets.mask_editor import Button
 from resight.workbench import session
 from resight.workbench.parts.mask_editing import edit_mask
 from resight.workbench.parts.messages import announce
+from resight.workbench.parts.trace_fixing import fixing_trace, offer_trace_fix
 from resight.workbench.parts.waiting import wait_for
 from resight.workbench.state.batch import Batch
 from resight.workbench.state.visits import UnrecordedVisit, Visit, visit_to
@@ -23,17 +24,23 @@ class _Fixing:
 
 
 def offer_mask_fix(batch: Batch, at: int, identification: Identification, number: int) -> bool:
-    """Tells whether the editor is open."""
+    """Tells whether the mask editor, or the trace editor, is open."""
     place = batch.id, at, number
 
     def begin(animal: int | None) -> None:
         st.session_state["fixing"] = _Fixing(place, visit_to(batch, at, identification, animal))
 
+    if fixing_trace(place):
+        return True
     fixing = st.session_state.get("fixing")
     if fixing is None or fixing.place != place:
         st.session_state.pop("fixing", None)
         with st.container(horizontal=True):
             st.button("Fix the mask", icon=":material/brush:", on_click=partial(begin, number))
+            save_trace = partial(
+                visit_to(batch, at, identification, number).save_trace, batch.catalog, session.author()
+            )
+            offer_trace_fix(place, lambda: identification.animals[number].chip, batch.catalog.settings, save_trace)
             st.button("Add a missed animal", icon=":material/add:", type="tertiary", on_click=partial(begin, None))
         return False
     _show_editor(batch, fixing.visit)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from reid_core.profiles import PROFILES
+from reid_core.profiles import PROFILES, Settings
 from reid_core.segmentation.chip import Chip
 from resight.workbench import session
 from resight.workbench.parts.messages import plain
@@ -24,7 +24,7 @@ def pick_profile(current: str, sample: Callable[[], Chip | None], effect: str) -
         chip = sample()
         for tile, (name, profile) in tiles(list(PROFILES.items()), "profiles"):
             if chip:
-                tile.image(pattern_jpeg(chip, profile.pattern), width="stretch")
+                tile.image(pattern_jpeg(chip, Settings(name)), width="stretch")
             label = f"{name.title()} (in use)" if name == current else f"Change to {name}"
             if tile.button(label, disabled=name == current, width="stretch"):
                 chosen = name

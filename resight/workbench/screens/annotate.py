@@ -9,7 +9,7 @@ from annotations.review.mask_queue import Waiting, mask_queue
 from reid_core.catalog.api import Catalog
 from reid_core.catalog.queries import Animal
 from reid_core.errors import BadFile, Conflict, ResightError
-from reid_core.geometry import Region
+from reid_core.geometry import Region, Trace
 from resight.widgets.mask_editor import Button
 from resight.workbench import session
 from resight.workbench.parts.candidates import pick_candidate
@@ -17,6 +17,7 @@ from resight.workbench.parts.changes import show_change
 from resight.workbench.parts.mask_editing import Commands, edit_mask
 from resight.workbench.parts.messages import announce, counted, plain, show_error
 from resight.workbench.parts.stages import show_stages
+from resight.workbench.parts.trace_fixing import fixing_trace, offer_trace_fix
 from resight.workbench.parts.waiting import wait_for
 from resight.workbench.shell import screen
 from resight.workbench.state.results import evidence_for, frame_jpeg
@@ -41,6 +42,9 @@ def show() -> None:
         return
     waiting = next((each for each in queue if (each.photo, each.animal) == (visit.photo, visit.opened)), None)
     _show_heading(visit, waiting)
+    if fixing_trace(visit.id):
+        return
+    _offer_trace_fix(catalog, tour, visit)
     try:
         opened = wait_for(visit.opening(catalog))
     except ResightError as error:
@@ -67,6 +71,14 @@ def _show_heading(visit: Visit, waiting: Waiting | None) -> None:
         status = "Click on the animal that was missed, or drag a box around it."
     name = [plain(animal.individual or "No name")] if animal else []
     st.markdown(" · ".join([f"**{plain(visit.photo.file)}**", *name, status]))
+
+
+def _offer_trace_fix(catalog: Catalog, tour: Tour, visit: Visit) -> None:
+    def save(trace: Trace | None) -> None:
+        tour.visit = Visit(visit.photo, visit.save_trace(catalog, session.author(), trace), just_saved=True)
+
+    if animal := visit.opened:
+        offer_trace_fix(visit.id, lambda: catalog.store.chip(animal), catalog.settings, save)
 
 
 def _commands(catalog: Catalog, tour: Tour, visit: Visit, empty: bool) -> Commands:
@@ -123,7 +135,9 @@ def _show_outcome(catalog: Catalog, animal: Animal, key: str) -> None:
     candidate = pick_candidate(catalog, found, key)
     with stages:
         evidence = evidence_for(catalog, found, candidate) if candidate else None
-        show_stages(frame_jpeg(catalog.store.photo(animal), (found.chip,)), found.chip, catalog.pattern, evidence)
+        show_stages(
+            frame_jpeg(catalog.store.photo(animal), (found.chip,)), found.chip, catalog.fitted_settings, evidence
+        )
 
 
 def _show_end(catalog: Catalog, tour: Tour, skipped: int) -> None:

@@ -3,10 +3,13 @@
 import streamlit as st
 
 from reid_core.errors import ResightError
+from reid_core.matching.outlines import pair_picture
+from reid_core.media.encode import to_jpeg
 from reid_core.media.photo import open_photo
 from reid_core.profiles import Settings
 from reid_core.segmentation.chip import Chip
 from resight.workbench.parts.evidence import show_evidence
+from resight.workbench.parts.fin_candidates import OUTLINE_LEGEND
 from resight.workbench.parts.marking import ask_where, crops_switch
 from resight.workbench.parts.messages import errors_shown
 from resight.workbench.parts.profile_picker import pick_profile
@@ -39,8 +42,13 @@ def show() -> None:
         st.rerun()
     comparison = wait_for(comparing(first, second, settings))
     with st.container(border=True):
-        st.subheader(f"They agree on {comparison.agreement:.0%} of the first animal")
-        st.caption("This is an area, not a probability. Pose, light and a different side all lower it.")
+        if comparison.outlines:
+            st.subheader(f"Their notches agree on {comparison.agreement:.0%} of the first edge")
+            st.caption(f"This is a length, not a probability: even different fins agree in places. {OUTLINE_LEGEND}")
+            st.image(to_jpeg(pair_picture(first.rgb, second.rgb, comparison.outlines)), width="stretch")
+        else:
+            st.subheader(f"They agree on {comparison.agreement:.0%} of the first animal")
+            st.caption("This is an area, not a probability. Pose, light and a different side all lower it.")
         show_evidence(comparison.evidence, "Left: the first photo. Right: the second.", str(id(first)))
 
 
@@ -64,7 +72,7 @@ def _pick_animal(data: bytes, name: str, which: str, crops: bool, settings: Sett
         numbers = range(1, len(chips) + 1)
         number = st.segmented_control("Which animal?", numbers, default=1, required=True, key=f"animal-{mark}") or 1
     chip = chips[number - 1]
-    pictures = frame_jpeg(photo, tuple(chips)), mask_jpeg(chip), pattern_jpeg(chip, settings.pattern)
+    pictures = frame_jpeg(photo, tuple(chips)), mask_jpeg(chip), pattern_jpeg(chip, settings)
     for tile, (caption, jpeg) in tiles(
         list(zip(("Photo", "Mask", "Pattern"), pictures, strict=True)), f"stages-{which}"
     ):

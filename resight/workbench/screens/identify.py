@@ -9,12 +9,13 @@ from reid_core.catalog.queries import Animal
 from reid_core.errors import BadFile, ResightError
 from reid_core.media.formats import FORMAT_NAMES
 from reid_core.methods import FUSION, methods_in, trained_methods
-from reid_core.profiles import Settings
+from reid_core.profiles import FIN, Settings
 from resight.workbench import session
 from resight.workbench.parts.candidates import pick_candidate
 from resight.workbench.parts.changes import dismiss_change, show_change
 from resight.workbench.parts.decision import ask_decision, save_in_batch
 from resight.workbench.parts.evidence import show_evidence
+from resight.workbench.parts.fin_candidates import OUTLINE_LEGEND, show_fin_candidates, show_outlines
 from resight.workbench.parts.marking import ask_where, crops_switch
 from resight.workbench.parts.mask_fixing import offer_mask_fix
 from resight.workbench.parts.messages import counted, errors_shown, plain, show_error, show_lines
@@ -133,15 +134,20 @@ def _show_animal(batch: Batch, identification: Identification, number: int) -> N
         with errors_shown(), st.spinner("Gathering the evidence…"):
             evidence = evidence_for(catalog, found, candidate) if candidate else None
         frame = frame_jpeg(identification.photo, tuple(each.chip for each in identification.animals))
-        show_stages(frame, found.chip, catalog.pattern, evidence)
+        show_stages(frame, found.chip, catalog.fitted_settings, evidence)
     viewer, decision = st.columns([3, 1], border=True) if evidence else (None, st.container(border=True, width=360))
     if viewer and candidate and evidence:
         with viewer:
             st.subheader(f"Evidence for {plain(candidate.individual)}")
+            if catalog.settings.profile == FIN:
+                show_outlines(catalog, found, candidate)
+                st.caption(OUTLINE_LEGEND)
             show_evidence(evidence, f"Left: your photo. Right: {plain(candidate.animal.file)}.", key)
     with decision:
         version = found.recorded and found.recorded.version
         ask_decision(found, candidate, f"{key}-{version}", partial(save_in_batch, number))
+    if candidate and catalog.settings.profile == FIN:
+        show_fin_candidates(catalog, found, candidate, key)
 
 
 def _show_recorded(animal: Animal) -> None:

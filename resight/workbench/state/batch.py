@@ -15,7 +15,7 @@ from reid_core.errors import BadFile
 from reid_core.media.photo import Photo, open_photo
 from reid_core.methods import FUSION
 from reid_core.progress import Progress
-from resight.workbench.state.searches import Where, finding, identifying
+from resight.workbench.state.searches import Where, candidates_shown, finding, identifying
 from resight.workbench.state.tasks import Task
 
 MOST_BATCHES = 8
@@ -43,7 +43,8 @@ class Batch:
             progress("Identifying", number, len(self.photos))
             with suppress(*([BadFile] if number != at else [])):
                 results[number] = self.identifying(number, crops).result()
-        joined = dict(zip(results, self.catalog.as_one_encounter(list(results.values())), strict=True))
+        top = candidates_shown(self.catalog.settings)
+        joined = dict(zip(results, self.catalog.as_one_encounter(list(results.values()), top), strict=True))
         shown = joined.pop(at)
         self.same_animal = [
             each for each in joined.values() if each.animals and each.photo.digest != shown.photo.digest

@@ -15,6 +15,7 @@ from reid_core.matching import drawing
 from reid_core.matching.evidence import Evidence
 from reid_core.media.encode import to_jpeg
 from reid_core.media.photo import Photo
+from reid_core.profiles import Settings
 from reid_core.progress import Progress
 from reid_core.segmentation.chip import Chip, Frame
 from resight.workbench.state.batch import Batch
@@ -35,8 +36,8 @@ def mask_jpeg(chip: Chip) -> bytes:
 
 
 @lru_cache(16)
-def pattern_jpeg(chip: Chip, pattern: str) -> bytes:
-    return to_jpeg(drawing.pattern_picture(chip, pattern))
+def pattern_jpeg(chip: Chip, settings: Settings) -> bytes:
+    return to_jpeg(drawing.pattern_picture(chip, settings))
 
 
 @lru_cache(4)
@@ -77,7 +78,7 @@ def _pictures(catalog: Catalog, result: Identification) -> Iterator[tuple[str, b
     yield "photo", frame_jpeg(result.photo, tuple(found.chip for found in result.animals))
     for number, found in enumerate(result.animals, 1):
         yield f"animal-{number}-mask", mask_jpeg(found.chip)
-        yield f"animal-{number}-pattern", pattern_jpeg(found.chip, catalog.pattern)
+        yield f"animal-{number}-pattern", pattern_jpeg(found.chip, catalog.fitted_settings)
         if found.candidates:
             evidence = evidence_for(catalog, found, found.candidates[0])
             yield f"animal-{number}-heatmap", to_jpeg(evidence.heatmap())

@@ -3,13 +3,14 @@
 from typing import TypeAlias
 
 from reid_core.catalog import queries
-from reid_core.catalog.api import Catalog
+from reid_core.catalog.api import TOP, Catalog
+from reid_core.catalog.fin_review import FIN_CANDIDATES
 from reid_core.catalog.identification import Identification
 from reid_core.geometry import Box, Region
 from reid_core.matching.comparison import Comparison, compare
 from reid_core.media.photo import Photo
 from reid_core.methods import FUSION
-from reid_core.profiles import Settings
+from reid_core.profiles import FIN, Settings
 from reid_core.progress import Progress
 from reid_core.segmentation.chip import Chip, Frame, cut_chip
 from reid_core.segmentation.finder import animal_in_box, fetch_models, find_animals
@@ -41,17 +42,22 @@ def finding(photo: Photo, where: Where, settings: Settings) -> Task[list[Chip]]:
     return _found.get((photo.digest, where, settings), stage, find)
 
 
+def candidates_shown(settings: Settings) -> int:
+    return FIN_CANDIDATES if settings.profile == FIN else TOP
+
+
 def identifying(catalog: Catalog, photo: Photo, where: Where, method: str = FUSION) -> Task[Identification]:
     """As the record is now. A recorded animal keeps its mask, and is not offered as its own candidate."""
     stage, settings = "Searching the catalog", catalog.settings
+    top = candidates_shown(settings)
 
     def identify(progress: Progress) -> Identification:
         if recorded := queries.animals(catalog.record, "digest = ?", photo.digest):
             catalog.store.originals.keep(photo)  # in case its copy was lost
-            return Identification(photo, [catalog.review(animal, method=method) for animal in recorded])
+            return Identification(photo, [catalog.review(animal, top, method) for animal in recorded])
         chips = finding(photo, where, settings).result(progress)
         progress(stage, 0, 1)
-        return Identification(photo, [catalog.match(photo, chip, method) for chip in chips])
+        return Identification(photo, [catalog.match(photo, chip, method, top) for chip in chips])
 
     return _identified.get((catalog, catalog.record.revision, photo.digest, photo.name, where, method), stage, identify)
 

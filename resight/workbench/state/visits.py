@@ -3,7 +3,7 @@
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from annotations.review.mask_queue import Waiting
 from reid_core.catalog import queries
@@ -11,7 +11,7 @@ from reid_core.catalog.api import Catalog
 from reid_core.catalog.identification import Identification
 from reid_core.catalog.queries import Animal, StoredPhoto
 from reid_core.errors import Conflict, ResightError
-from reid_core.geometry import Region
+from reid_core.geometry import Region, Trace
 from resight.workbench.state.batch import Batch
 from resight.workbench.state.drafts import OpenMask, opening
 from resight.workbench.state.tasks import Task
@@ -39,6 +39,12 @@ class Visit:
             if self._seen is None:
                 return corrections.add_animal(self.photo.id, region)
             return corrections.set_mask(self._seen, region)
+
+    def save_trace(self, catalog: Catalog, author: str, trace: Trace | None) -> Animal:
+        with self._conflicts_explained(catalog, "Your trace is still here: save again to use it all the same."):
+            if self._seen is None:
+                raise ResightError("This animal has been deleted. The History screen can bring it back.")
+            return catalog.correct(author).set_trace(self._seen, trace)
 
     def accept(self, catalog: Catalog, author: str) -> None:
         if self.opened is None:
@@ -76,7 +82,11 @@ class UnrecordedVisit:
         return opening(self._batch.photos[self._at], self.opened, self._before + self._after)
 
     def save(self, catalog: Catalog, author: str, region: Region) -> None:
-        self._batch.marks[self._at] = *self._before, region, *self._after
+        self._batch.marks[self._at] = *self._before, region.keeping_trace_of(self.opened), *self._after
+
+    def save_trace(self, catalog: Catalog, author: str, trace: Trace | None) -> None:
+        assert self.opened is not None  # only an animal that was found has a trace
+        self._batch.marks[self._at] = *self._before, replace(self.opened, trace=trace), *self._after
 
     def delete(self, catalog: Catalog, author: str) -> None:
         self._batch.marks[self._at] = *self._before, *self._after

@@ -1,0 +1,1 @@
+"""Fins by the bends of their trailing edge, with no training."""

@@ -1,0 +1,1 @@
+"""The trailing edge of a dorsal fin: where it lies, and its exact course."""
