@@ -160,9 +160,8 @@ def _video_of(open_bytes: Callable[[], IO[bytes]], name: str) -> Iterator[Any]:
         if (demuxer := demuxer_for(head)) is None:
             raise BadFile(name, f"this is not an {CLIP_FORMAT_NAMES} clip")
         file.seek(0)
-        limit = {"max_pixels": str(MOST_PIXELS)}
         try:
-            container = av.open(file, "r", format=demuxer, options=limit, metadata_errors="replace")
+            container = av.open(file, "r", format=demuxer, metadata_errors="replace")
         except (av.FFmpegError, OSError) as error:
             raise BadFile(name, _UNREADABLE) from error
         with container:
@@ -171,7 +170,7 @@ def _video_of(open_bytes: Callable[[], IO[bytes]], name: str) -> Iterator[Any]:
                 raise BadFile(name, "it holds no video")
             if stream.codec_context is None:
                 raise BadFile(name, "its video is in a coding that cannot be read; save it as H.264")
-            stream.codec_context.options = limit
+            stream.codec_context.options = {"max_pixels": str(MOST_PIXELS)}  # whatever the header says
             stream.codec_context.thread_count = 1  # with more, a damaged clip gives other frames each time
             yield stream
 

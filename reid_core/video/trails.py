@@ -18,7 +18,7 @@ class Detection(NamedTuple):
     names: Mapping[int, float] | None = None  # by individual, from a detector that also names
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False, slots=True)
 class Sighting:
     frame: int
     time: float

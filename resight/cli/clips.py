@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from reid_core.errors import BadFile
+from reid_core.errors import BadFile, ResightError
 from reid_core.progress import Progress
 from reid_core.video.tracking import MOST_LENGTH, MOST_STRIDE, VOTES, Tracking
 from resight.cli import options
@@ -48,6 +48,8 @@ class Clips:
     def __init__(self, catalog: "Catalog", arguments: Namespace, method: str, top: int, progress: Progress) -> None:
         from annotations.formats import require_writable
         from reid_core.catalog.clip_detectors import detector_for
+        from reid_core.media.video_formats import is_clip
+        from reid_core.sources.folder import is_image
 
         self._catalog, self._arguments, self._progress = catalog, arguments, progress
         self._method, self._top = method, top
@@ -59,6 +61,8 @@ class Clips:
             detector_for(catalog.record, arguments.crops, one_step=True)
         if arguments.csv:
             require_writable(catalog, arguments.csv)
+            if is_clip(arguments.csv) or is_image(arguments.csv):  # as in `--csv *.mp4`
+                raise ResightError(f"--csv would write over {arguments.csv}. Give it a name such as tracks.csv.")
         if arguments.annotated:
             require_writable(catalog, arguments.annotated / "annotated.mp4")
             arguments.annotated.mkdir(parents=True, exist_ok=True)

@@ -77,7 +77,7 @@ class Viewing:
         self._wanted.clear()
 
     def _task(self, stage: str, key: Hashable, work: Callable[[Progress], Result]) -> Task[Result]:
-        """Work that is no longer wanted stops at its next step."""
+        """Work that is no longer wanted stops at its next step. One that failed is tried again."""
 
         def while_wanted(progress: Progress) -> Result:
             def step(*where: Any) -> None:
@@ -88,7 +88,7 @@ class Viewing:
             return work(step)
 
         self._wanted[stage] = key
-        if stage not in self._tasks or self._tasks[stage][0] != key:
+        if stage not in self._tasks or self._tasks[stage][0] != key or self._tasks[stage][1].failed:
             self._tasks[stage] = key, Task(stage, while_wanted)
         return self._tasks[stage][1]
 
