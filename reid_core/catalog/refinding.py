@@ -19,7 +19,7 @@ from reid_core.segmentation.marked import SAME_BOX
 
 
 def mark_box(store: Store, photo: StoredPhoto, box: Box, author: str) -> Animal:
-    """A box inside a find that no one has checked corrects that find, which keeps its name. Any other adds an animal."""
+    """A box inside a find that no one has checked corrects that find, which keeps its name. Others add animals."""
     region = drawn_region(Frame(store.photo(photo)), box)
     with store.record.action(f"Drew a box in {photo.file}", author) as action:
         unchecked = queries.animals(store.record, "photo_id = ? AND NOT mask_checked", photo.id)
@@ -41,8 +41,8 @@ _UNCHECKED = (
 )
 
 
-def find_again(store: Store, unchecked_too: bool, author: str, progress: Progress) -> tuple[int, int]:
-    """In the photos without an animal, as one action. Gives the number of photos with a find, and of those searched.
+def find_again(store: Store, unchecked_too: bool, author: str, progress: Progress) -> None:
+    """In the photos without an animal, as one action.
 
     With `unchecked_too`, it also replaces the finds that no one has checked. What a person removed is not added again.
     """
@@ -58,7 +58,7 @@ def find_again(store: Store, unchecked_too: bool, author: str, progress: Progres
             return [region for region in regions if all(region.box.iou(box) < SAME_BOX for box in removed)]
         return []
 
-    action, changed = Action(record, "Searched the recorded photos for animals again", author), 0
+    action = Action(record, f"Searched {len(photos)} recorded photo(s) for animals again", author)
     for photo, animals, regions in zip(
         photos, before, in_parallel(find, photos, "Finding animals", progress), strict=True
     ):
@@ -68,8 +68,6 @@ def find_again(store: Store, unchecked_too: bool, author: str, progress: Progres
             )
             if regions and untouched:
                 _put_in(action, photo, animals, regions)
-                changed += 1
-    return changed, len(photos)
 
 
 def _put_in(action: Action, photo: StoredPhoto, former: list[Animal], regions: list[Region]) -> None:

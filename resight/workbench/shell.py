@@ -18,6 +18,7 @@ PAGES = {
     "annotate": "brush",
     "compare": "compare",
     "evaluate": "monitoring",
+    "teach": "school",
     "train": "model_training",
     "history": "history",
     "label_studio": "sync",

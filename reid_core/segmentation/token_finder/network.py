@@ -14,11 +14,11 @@ from reid_core.models.networks import Network
 from reid_core.segmentation.token_finder.recipe import FinderRecipe
 from reid_core.segmentation.token_finder.views import View, close_up, tiles
 
-LEAST_LIKELY = 0.1  # for a place to get a close look
 MOST_PLACES = 24
 MOST_LOOKS = 3
 SETTLED = 0.7  # IoU of a box with the one before
 SAME_OBJECT = 0.6  # of the smaller box, inside the other
+AT_THE_SIDE = 0.4  # how likely a token on a box's side is to be inside
 FINENESS = 4  # of a box's sides, in steps a token
 
 
@@ -34,10 +34,11 @@ class TokenFinder(Network):
         """The surest first. Boxes are in `frame`, of which `rgb` is a picture at any size."""
         survey = survey or tiles(rgb, frame, self.recipe.model, self.recipe.across)
         looked: list[tuple[Box, float]] = []
-        for place, likelihood in self.places(survey, frame, min(LEAST_LIKELY, threshold / 2)):
+        places = self.places(survey, frame, threshold**2)  # no less likely place can reach the threshold
+        for place, likelihood in places:
             if not any(_holds_middle(box, place) for box, sureness in looked if sureness >= threshold):
                 box, sureness = self._look_closely(rgb, frame, place)
-                looked.append((box, likelihood**0.25 * sureness**0.75))
+                looked.append((box, (likelihood * sureness) ** 0.5))
         return _apart([each for each in looked if each[1] >= threshold and min(each[0].size) >= 8])
 
     def places(self, survey: Sequence[View], frame: Box, least: float) -> list[tuple[Box, float]]:
@@ -55,14 +56,15 @@ class TokenFinder(Network):
             view, before = close_up(rgb, frame, self.recipe.model, box), box
             size = (view.tokens.shape[1] * FINENESS, view.tokens.shape[0] * FINENESS)
             inside = resize(expit(self._read("inside", view.tokens)[..., 0]), size).clip(0, 1)
-            best = _best_box(inside - 0.5, box.seen_in(view.box, size))
+            best = _best_box(inside - AT_THE_SIDE, box.seen_in(view.box, size))
             if not best.area:
                 return box, 0.0
             box = best.seen_in(Box(0, 0, *size), view.box.size)
             box = box._replace(x=box.x + view.box.x, y=box.y + view.box.y)
             if min(box.size) < 8 or box.iou(before) >= SETTLED:
                 break
-        return box, float(np.clip(2 * inside[best.slices].mean() - 1, 0, 1) ** 0.5)
+        core = inside[best.slices][best.height // 4 :, best.width // 4 :][: best.height // 2 + 1, : best.width // 2 + 1]
+        return box, float(np.clip(2 * core.mean() - 1, 0, 1)) ** 2
 
     def _read(self, probe: str, tokens: Floats) -> Floats:
         weights = runtime.to_array(self.get_buffer(probe))

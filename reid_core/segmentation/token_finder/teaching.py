@@ -20,8 +20,10 @@ SMALL_OBJECT = 3.5  # tokens across the smaller ones among those marked
 CLOSE_UPS = 72  # of marked objects, in all
 CLOSE_UPS_EACH = 2, 10
 BACKGROUND_TOKENS = 600  # of a tile
+MIDDLE_SHARE = 0.1
+MIDDLE_PENALTY, INSIDE_PENALTY = 0.001, 0.01  # times the weight decay
 FOLDS = 3
-UNMARKED = 0.8  # a find this sure, by a finder that has not seen the photo, is taken for an animal that no one marked
+UNMARKED = 0.65  # a find this sure, by a finder that has not seen the photo, is taken for an animal that no one marked
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +56,7 @@ def teach_finder(
         finders.append(_fitted([each for at, each in enumerate(studies) if at % folds != fold], recipe))
 
     def trial(at: int) -> list[tuple[Box, float]]:
-        return finders[at % folds].boxes(photos[at].rgb, photos[at].frame, threshold / 2, studies[at].survey)
+        return finders[at % folds].boxes(photos[at].rgb, photos[at].frame, 0.6 * threshold, studies[at].survey)
 
     trials = list(in_parallel(trial, range(len(photos)), "Trying it on photos that it has not seen", run.progress))
     result = tally(photos, [[box for box, confidence in found if confidence >= threshold] for found in trials])
@@ -101,7 +103,11 @@ def _fitted(studies: Sequence[_Study], recipe: FinderRecipe) -> TokenFinder:
             used = (inside > 0) | (_cover(view, photo.doubtful) == 0)
             insides.append((view.tokens[used], inside[used, None]))
     finder = TokenFinder(recipe)
-    probes = {"middle": _logistic(middles, recipe, 0.1), "size": _ridge(sizes), "inside": _logistic(insides, recipe, 0)}
+    probes = {
+        "middle": _logistic(middles, recipe, MIDDLE_PENALTY, MIDDLE_SHARE),
+        "size": _ridge(sizes),
+        "inside": _logistic(insides, recipe, INSIDE_PENALTY),
+    }
     finder.load_state_dict(probes)
     return finder.eval()
 
@@ -116,7 +122,7 @@ def _stacked(examples: Sequence[tuple[np.ndarray, np.ndarray]]) -> list[torch.Te
 
 
 def _logistic(
-    examples: Sequence[tuple[np.ndarray, np.ndarray]], recipe: FinderRecipe, least_share: float
+    examples: Sequence[tuple[np.ndarray, np.ndarray]], recipe: FinderRecipe, penalty: float, least_share: float = 0
 ) -> torch.Tensor:
     """Rare positives are weighted up to `least_share` of the whole."""
     tokens, targets = _stacked(examples)
@@ -129,7 +135,7 @@ def _logistic(
     def loss() -> torch.Tensor:
         optimiser.zero_grad()
         value = binary_cross_entropy_with_logits(tokens @ probe[:-1] + probe[-1], targets, pos_weight=boost)
-        value = value + recipe.weight_decay / 1000 * probe[:-1].square().sum()
+        value = value + recipe.weight_decay * penalty * probe[:-1].square().sum()
         value.backward()
         return value
 

@@ -11,7 +11,7 @@ LARGEST_SIDE = 1920
 
 @dataclass(frozen=True, kw_only=True)
 class YoloRecipe(Recipe):
-    steps: int = 1500
+    steps: int = 1000
     learning_rate: float = 2e-3
     start: str = RESNET  # or published weights such as yolo11n.pt, a .pt file, or a definition such as yolo11n.yaml
     segment: bool = False  # gives masks as well as boxes

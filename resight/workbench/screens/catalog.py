@@ -8,6 +8,7 @@ from annotations.formats.csv_sheet import export_csv
 from reid_core.catalog.api import Catalog
 from resight.workbench import session
 from resight.workbench.parts.changes import show_change
+from resight.workbench.parts.finding_settings import pick_finding_settings
 from resight.workbench.parts.importer import show_importer
 from resight.workbench.parts.individuals import show_individuals
 from resight.workbench.parts.messages import counted, plain
@@ -75,5 +76,6 @@ def _show_settings(catalog: Catalog) -> None:
     )
     pick_catalog_profile(lambda: next(map(catalog.store.chip, catalog.animals()), None))
     pick_segmenter()
+    pick_finding_settings()
     st.caption("Everything in this catalog is in one folder. To back it up, stop Resight and copy the folder.")
     st.code(str(catalog.folder), language=None)

@@ -16,6 +16,7 @@ from resight.workbench.parts.changes import dismiss_change, show_change
 from resight.workbench.parts.decision import ask_decision, save_in_batch
 from resight.workbench.parts.evidence import show_evidence
 from resight.workbench.parts.fin_candidates import OUTLINE_LEGEND, show_fin_candidates, show_outlines
+from resight.workbench.parts.hints import show_hints
 from resight.workbench.parts.marking import ask_where, crops_switch
 from resight.workbench.parts.mask_fixing import offer_mask_fix
 from resight.workbench.parts.messages import counted, errors_shown, plain, show_error, show_lines
@@ -129,6 +130,7 @@ def _show_animal(batch: Batch, identification: Identification, number: int) -> N
     pick_catalog_profile(lambda: found.chip)
     with st.container():
         candidate = pick_candidate(catalog, found, key)
+        show_hints(found)
     evidence = None
     with stages:
         with errors_shown(), st.spinner("Gathering the evidence…"):

@@ -7,9 +7,11 @@ import streamlit as st
 
 from reid_core.catalog import training
 from reid_core.catalog.api import Catalog
+from reid_core.catalog.name_hints import YOLO_NAMES, is_stale
 from reid_core.catalog.teachers import trainables
 from reid_core.catalog.training_runs import Request
 from reid_core.errors import ResightError
+from reid_core.segmentation.yolo.recipe import YoloRecipe
 from resight.workbench import session
 from resight.workbench.parts.messages import announce, errors_shown, plain
 from resight.workbench.parts.training_run import show_training_run
@@ -26,8 +28,8 @@ def show() -> None:
     catalog = session.catalog()
     st.title("Train")
     st.caption(
-        f"Learns from the named animals of **{plain(catalog.folder.name)}**. This is optional: a new model is kept "
-        "only if it beats the one before, and joins the default search only where it helps."
+        f"Learns from the names and checked masks of **{plain(catalog.folder.name)}**. This is optional: a new method "
+        "is kept only if it beats the one before, and joins the default search only where it helps."
     )
     running = show_training_run(catalog)
     kinds = {name: kind for name, kind in trainables().items() if kind.serves(catalog.settings)}
@@ -49,6 +51,12 @@ def _show_model(catalog: Catalog, name: str, running: bool) -> None:
         return
     use = training.use_of(catalog.store, name)
     st.markdown(f"In use, with a validation score of **{notes[0].score:.0f}%** ({plain(notes[0].validation)}). {use}")
+    if name == YOLO_NAMES and is_stale(catalog.record):
+        st.warning(
+            "This model is stale, and gives no hints: individuals have been added, merged, split or deleted since it "
+            "was trained. Train it again.",
+            icon=":material/update:",
+        )
     label = "Go back to the model before" if notes[1:] else "Stop using this model"
     if st.button(label, icon=":material/undo:", disabled=running):
         wait_for(Task("Going back", partial(catalog.go_back, name, session.author())))
@@ -70,8 +78,12 @@ def _ask_training(catalog: Catalog, name: str, running: bool) -> None:
         preset = st.selectbox("Preset", list(kind.presets), help="`paper` has the settings of the method’s paper.")
         seed = st.number_input("Seed", 0, 2**31 - 1, 0, help="The same seed and animals give the same model.")
         changes = st.text_input("Changes", placeholder="steps=500 learning_rate=0.001", key=f"changes-{name}")
+        start = isinstance(kind.presets[preset], YoloRecipe) and st.text_input(
+            "Start from a file of yours", placeholder="The path of Ultralytics weights (.pt) or a definition (.yaml)"
+        )
         st.text(" ".join(f"{field}={value}" for field, value in asdict(kind.presets[preset]).items()))
     if pressed:
         with errors_shown():
-            start_training(catalog, Request(name, preset, tuple(changes.split()), minutes, seed), session.author())
+            changed = (*changes.split(), *([f"start={start.strip()}"] if start else []))
+            start_training(catalog, Request(name, preset, changed, minutes, seed), session.author())
             st.rerun()

@@ -1,0 +1,5 @@
+"""The Teach screen."""
+
+from resight.workbench.screens.teach import show
+
+show()
