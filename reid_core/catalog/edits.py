@@ -19,6 +19,7 @@ from reid_core.media.photo import Photo
 from reid_core.sources.entry import NOT_KNOWN, SIDES
 
 TEXT_LABELS = ("side", "species", "encounter", "date", "place", "notes")
+GRADES = ("quality", "distinctiveness")
 
 
 def add_photo(action: Action, photo: Photo) -> int:
@@ -83,8 +84,8 @@ def set_trace(action: Action, animal_id: int, trace: Trace | None) -> None:
 
 
 def set_labels(action: Action, animal_id: int, labels: Mapping[str, Any]) -> None:
-    """Only those given: `individual` (a name, made if new, or None), its `sex`, `extra`, and any of TEXT_LABELS."""
-    if unknown := set(labels) - {"individual", "sex", "extra", *TEXT_LABELS}:
+    """Only those given: `individual` (a name, made if new, or None), its `sex`, `extra`, TEXT_LABELS and GRADES."""
+    if unknown := set(labels) - {"individual", "sex", "extra", *TEXT_LABELS, *GRADES}:
         raise ResightError(f"An animal has no label called {min(unknown)!r}.")
     values: dict[str, Any] = {name: (labels[name] or "").strip() or None for name in TEXT_LABELS if name in labels}
     if side := values.get("side"):
@@ -94,11 +95,16 @@ def set_labels(action: Action, animal_id: int, labels: Mapping[str, Any]) -> Non
             datetime.fromisoformat(date)
         except ValueError as error:
             raise ResightError(f"{date} is not a date. Write it as year-month-day, such as 2024-03-31.") from error
+    for name in labels.keys() & GRADES:
+        if labels[name] and str(labels[name]) not in ("1", "2", "3"):
+            raise ResightError(f"{labels[name]} is not a grade of {name}. Give 1 (poor), 2 or 3 (good).")
+        values[name] = int(labels[name]) if labels[name] else None
     if "extra" in labels:
         values["extra"] = json.dumps(labels["extra"], ensure_ascii=False)
     if "individual" in labels:
         name = labels["individual"]
-        values |= {"individual_id": individual_for(action, name) if name else None, "unsure": 0, "flag": None}
+        values |= {"unsure": 0, "unidentifiable": 0, "flag": None}
+        values["individual_id"] = individual_for(action, name) if name else None
     action.update("animals", animal_id, **values)
     if "sex" in labels:
         if individual_id := queries.animal(action.record, animal_id).individual_id:

@@ -11,7 +11,7 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from reid_core.catalog.queries import Animal
+from reid_core.catalog.queries import Identity
 from reid_core.files import write_whole
 from reid_core.matching.calibration import Calibration
 from reid_core.matching.matcher import Fit
@@ -25,7 +25,7 @@ class StoredFit:
     fit: Fit
     labels: np.ndarray  # a hash of each named animal that it learned from
 
-    def drift(self, named: Sequence[Animal]) -> float:
+    def drift(self, named: Sequence[Identity]) -> float:
         """Named animals added, changed or removed since, as a share of those that it learned from."""
         return len(np.setxor1d(self.labels, _labels(named))) / len(self.labels)
 
@@ -34,7 +34,7 @@ class Fits:
     def __init__(self, folder: Path) -> None:
         self._folder = folder / "fits"
 
-    def save(self, fit: Fit, named: Sequence[Animal], settings: Settings) -> StoredFit:
+    def save(self, fit: Fit, named: Sequence[Identity], settings: Settings) -> StoredFit:
         stored = StoredFit(uuid.uuid4().hex[:12], fit, _labels(named))
         arrays = {"labels": stored.labels}
         for name, state in fit.states.items():
@@ -91,6 +91,6 @@ def _made_for(settings: Settings) -> str:
     return json.dumps([chosen, {name: method.edition(settings) for name, method in methods_in(settings).items()}])
 
 
-def _labels(named: Sequence[Animal]) -> np.ndarray:
+def _labels(named: Sequence[Identity]) -> np.ndarray:
     digests = (hashlib.sha256(f"{animal.key} {animal.individual_id}".encode()).digest()[:8] for animal in named)
     return np.frombuffer(b"".join(digests), np.int64)

@@ -124,10 +124,12 @@ def _column(name: str, arrays: list[np.ndarray]) -> Any:
 
     if name == VECTOR:
         return pa.FixedSizeListArray.from_arrays(np.concatenate(arrays), len(arrays[0]))
-    streams = [io.BytesIO() for _ in arrays]
-    for stream, array in zip(streams, arrays, strict=True):
-        np.save(stream, array)
-    return pa.array([zlib.compress(stream.getvalue(), 1) for stream in streams], pa.large_binary())
+    return pa.array([_packed(array) for array in arrays], pa.large_binary())
+
+
+def _packed(array: np.ndarray) -> bytes:
+    np.save(stream := io.BytesIO(), array)
+    return zlib.compress(stream.getvalue(), 1)
 
 
 def _array(name: str, cell: Any) -> np.ndarray:

@@ -1,8 +1,9 @@
 """Reading the record."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, NamedTuple
 
 from reid_core.catalog.record import Record
 from reid_core.errors import Conflict
@@ -38,6 +39,17 @@ class Animal:
     place: str | None
     notes: str | None
     extra: dict[str, str] = field(hash=False)
+    quality: int | None = None  # of the photo, by a person: 1 poor to 3 good
+    distinctiveness: int | None = None  # of the marks, likewise
+    unidentifiable: bool = False
+
+
+class Identity(NamedTuple):
+    """As much of an animal as the gallery must know. A large catalog's are read many times faster than its animals."""
+
+    id: int
+    key: str
+    individual_id: int | None
 
 
 @dataclass(frozen=True)
@@ -86,6 +98,34 @@ def animals(record: Record, where: str = "1", *parameters: Any, order: str = "id
         )
         for row in record.rows(f"SELECT * FROM live_animals WHERE {where} ORDER BY {order}", *parameters)
     ]
+
+
+def animals_among(record: Record, ids: Iterable[int]) -> list[Animal]:
+    """Those that are not deleted."""
+    return animals(record, "id IN (SELECT value FROM json_each(?))", json.dumps(list(ids)))
+
+
+def identities(record: Record) -> list[Identity]:
+    return list(map(Identity._make, record.rows("SELECT id, key, individual_id FROM live_animals ORDER BY id")))
+
+
+def changed_since(record: Record, revision: int) -> set[int]:
+    """Ids of the animals that were touched, themselves or through their photo or individual."""
+    rows = record.rows(
+        """WITH touched AS (SELECT table_name, row_id FROM changes WHERE id > ?)
+        SELECT row_id FROM touched WHERE table_name = 'animals'
+        UNION SELECT id FROM animals WHERE photo_id IN (SELECT row_id FROM touched WHERE table_name = 'photos')
+        UNION SELECT id FROM animals
+            WHERE individual_id IN (SELECT row_id FROM touched WHERE table_name = 'individuals')""",
+        revision,
+    )
+    return {animal_id for (animal_id,) in rows}
+
+
+def locations(record: Record) -> dict[int, tuple[float, float]]:
+    """Latitude and longitude by photo id. They are no part of an `Animal`, so that none leaves by accident."""
+    sql = "SELECT id, latitude, longitude FROM photos WHERE NOT deleted AND latitude IS NOT NULL"
+    return {photo_id: (latitude, longitude) for photo_id, latitude, longitude in record.rows(sql)}
 
 
 def animal(record: Record, animal_id: int) -> Animal:

@@ -148,6 +148,12 @@ CREATE TABLE models (  -- of each name, the newest that is not deleted is in use
 );
 """
 
+_THIRD = """
+ALTER TABLE animals ADD COLUMN quality INTEGER;  -- of the photo, by a person: 1 poor to 3 good
+ALTER TABLE animals ADD COLUMN distinctiveness INTEGER;  -- of the marks, likewise
+ALTER TABLE animals ADD COLUMN unidentifiable INTEGER NOT NULL DEFAULT 0;  -- no one could ever tell
+"""
+
 # Each brings a record from the format before to the next; a new record takes them all. A released one never changes.
-MIGRATIONS = (_FIRST, _SECOND)
+MIGRATIONS = (_FIRST, _SECOND, _THIRD)
 FORMAT_VERSION = len(MIGRATIONS)

@@ -27,6 +27,7 @@ class Snapshot:
     matcher: Matcher
     keys: list[str]  # of each row
     animals: list[Animal | None]  # of each row; None once it is removed, unnamed or its mask is replaced
+    revision: int | None = None  # of the record, as it was read
 
     def view(self, without: int | Collection[int] | None = None) -> View:
         """`without` is the id of a photo, or several: none of its animals can be another of them, or find itself."""
@@ -100,8 +101,14 @@ class Searcher:
         )
 
     def _caught_up(self, old: Snapshot, most_improvised: float = MOST_IMPROVISED) -> Snapshot | None:
-        store = self._store
-        named = {animal.key: animal for animal in queries.animals(store.record, "individual_id IS NOT NULL")}
+        store, revision = self._store, self._store.record.revision
+        if old.revision is None:
+            present = queries.animals(store.record, "individual_id IS NOT NULL")
+        else:
+            changed = queries.changed_since(store.record, old.revision)
+            present = [animal for animal in old.animals if animal and animal.id not in changed]
+            present += queries.animals_among(store.record, changed)
+        named = {animal.key: animal for animal in present if animal.individual_id}
         new, matcher, keys = (
             sorted(set(named).difference(old.keys), key=lambda key: named[key].id),
             old.matcher,
@@ -117,4 +124,7 @@ class Searcher:
             added = [key for key in batch if key in entries]
             keys, matcher = keys + added, matcher.enrolled([entries[key] for key in added])
         animals = [named.get(key) for key in keys]
-        return replace(old, matcher=matcher, keys=keys, animals=animals) if any(animals) else None
+        # An animal whose original is lost is looked for again at the next change.
+        whole = sum(map(bool, animals)) == len(named)
+        caught_up = replace(old, matcher=matcher, keys=keys, animals=animals, revision=revision if whole else None)
+        return caught_up if any(animals) else None

@@ -72,7 +72,7 @@ def require_ready(store: Store, request: Request) -> None:
 def train(store: Store, request: Request, author: str, progress: Progress) -> TrainingReport:
     require_ready(store, request)
     named = queries.animals(store.record, "individual_id IS NOT NULL")
-    chosen = [animal.id for animal in upkeep.sample_of(named, MOST_ANIMALS)]
+    chosen = upkeep.sample_of(named, MOST_ANIMALS)
     recipe = trainables()[request.name].recipe(request.preset, request.changes)
     with TrainingRuns(store.folder).running(request, chosen, progress) as (status, run):
         if teacher := TEACHERS.get(request.name):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from reid_core.catalog import queries
 from reid_core.catalog.fits import StoredFit
-from reid_core.catalog.queries import Animal
+from reid_core.catalog.queries import Animal, Identity
 from reid_core.catalog.store import Shelves, Store, entry_shelves, feature_shelves
 from reid_core.learning.fitting import fit_matcher
 from reid_core.learning.splits import Example
@@ -27,7 +27,7 @@ def refresh(
 ) -> None:
     """With other `settings` than the record's, it builds aside, and `switch` records them when all is ready."""
     with store.writer_lock:
-        settings, animals = settings or store.record.settings, queries.animals(store.record)
+        settings, animals = settings or store.record.settings, queries.identities(store.record)
         named = [animal for animal in animals if animal.individual_id]
         features = feature_shelves(settings)
         for batch in _missing(store, features, animals, "Describing animals", progress):
@@ -68,15 +68,16 @@ def examples_of(store: Store, named: Sequence[Animal], settings: Settings, progr
     }
 
 
-def sample_of(named: Sequence[Animal], most: int) -> list[Animal]:
-    """Of whole individuals, and much the same as the catalog grows."""
+def sample_of(named: Sequence[Animal | Identity], most: int) -> list[int]:
+    """Ids, of whole individuals, and much the same as the catalog grows."""
     sample = sorted(named, key=lambda animal: (animal.individual_id or 0) * 2654435761 % 2**32)[:most]
-    return sorted(sample, key=lambda animal: animal.id)
+    return sorted(animal.id for animal in sample)
 
 
-def _refit(store: Store, named: Sequence[Animal], settings: Settings, progress: Progress) -> StoredFit | None:
+def _refit(store: Store, named: Sequence[Identity], settings: Settings, progress: Progress) -> StoredFit | None:
     """Learns from a sample. The caller indexes the others."""
-    if not (examples := examples_of(store, sample_of(named, MOST_FITTED), settings, progress)):
+    sample = queries.animals_among(store.record, sample_of(named, MOST_FITTED))
+    if not (examples := examples_of(store, sample, settings, progress)):
         return None
     fitted = fit_matcher(list(examples.values()), settings, progress)
     stored = store.fits.save(fitted.fit, named, settings)
@@ -88,10 +89,10 @@ def _refit(store: Store, named: Sequence[Animal], settings: Settings, progress: 
 
 
 def _missing(
-    store: Store, shelves: Shelves, animals: Sequence[Animal], stage: str, progress: Progress
+    store: Store, shelves: Shelves, animals: Sequence[Identity], stage: str, progress: Progress
 ) -> Iterator[list[Animal]]:
     present = store.keys(shelves)
-    missing = [animal for animal in animals if animal.key not in present]
+    missing = [animal.id for animal in animals if animal.key not in present]
     for start in range(0, len(missing), BATCH):
         progress(stage, start, len(missing))
-        yield missing[start : start + BATCH]
+        yield queries.animals_among(store.record, missing[start : start + BATCH])
