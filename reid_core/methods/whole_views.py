@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from reid_core.arrays import Mask, Rgb
 from reid_core.geometry import Box, resize, scaled, size_of
-from reid_core.profiles import Settings
 
 UPRIGHT_TILT = 12  # degrees
 CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
@@ -27,11 +26,6 @@ def shaken_corners(random: np.random.Generator, shake: float, tilt: float) -> np
     turn = cv2.getRotationMatrix2D((0, 0), random.uniform(-tilt, tilt), 1)[:, :2]
     zoom = np.exp(random.uniform(-1.5 * shake, 0.5 * shake) + random.uniform(-shake, shake, 2) / 2)
     return (CORNERS + random.uniform(-shake, shake, (4, 2)) / 2) @ turn * zoom + random.uniform(-shake, shake, 2)
-
-
-def may_mirror(settings: Settings) -> bool:
-    """A face is nearly symmetric. A left flank is not a mirrored right flank."""
-    return settings.profile == "face"
 
 
 def relit(view: Rgb, random: np.random.Generator) -> Rgb:

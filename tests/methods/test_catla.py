@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pytest
 import torch
@@ -9,20 +11,19 @@ from reid_core.methods.catla.network import locally_aware
 from reid_core.models import runtime
 from tests.methods import whole_animals as herd
 
+SMALL = ["backbone=facebook/dinov2-small", "batch=4", "views=4"]
 PATCHES = [[0, 1, 4, 5], [2, 3, 6, 7], [8, 9, 12, 13], [10, 11, 14, 15]]  # of 2 x 2, in a grid of 4 x 4
 
 
 @pytest.fixture(scope="module")
 def taught():
-    lesson = herd.new_lesson(Catla, ["batch=4", "views=4"], [herd.animal(each) for each in range(4)])
+    lesson = herd.new_lesson(Catla, SMALL, [herd.animal(each) for each in range(4)])
     return lesson, herd.teach(lesson, 4)
 
 
 @pytest.fixture(scope="module")
 def pretrained_layer():
-    model = runtime.load_network("AutoModel", "facebook/dinov2-small").cpu()
-    model.set_attn_implementation("eager")
-    return model.encoder.layer[-1]
+    return runtime.load_network("AutoModel", "facebook/dinov2-small").cpu().encoder.layer[-1]
 
 
 def random_tokens(*shape):
@@ -73,7 +74,9 @@ def test_a_new_cross_patch_layer_changes_nothing():
 
 def test_the_attention_map_is_the_layers_own(pretrained_layer):
     tokens = random_tokens(1, 17, 384)
-    on_grid = pretrained_layer.attention(pretrained_layer.norm1(tokens))[1][:, :, 0, 1:]
+    eager = copy.deepcopy(pretrained_layer.attention)
+    eager.config._attn_implementation = "eager"  # the only one that gives its weights
+    on_grid = eager(pretrained_layer.norm1(tokens))[1][:, :, 0, 1:]
     expected = (on_grid / on_grid.sum(-1, keepdim=True)).mean(1)
     assert torch.allclose(attention.class_attention(pretrained_layer, tokens), expected, atol=1e-5)
 
@@ -96,7 +99,7 @@ def test_the_block_is_inner_cross_inner_and_all_of_it_learns(taught):
 
 def test_a_lesson_repeats_and_its_weights_reload(taught):
     lesson, losses = taught
-    again = herd.new_lesson(Catla, ["batch=4", "views=4"], lesson.course.chips)
+    again = herd.new_lesson(Catla, SMALL, lesson.course.chips)
     assert herd.loss_at(again, 0).item() == losses[0]
     networks = lesson.network, herd.reloaded(Catla, lesson.network), again.network
     trained, restored, before = (herd.method_with(Catla, each).describe(herd.animal(0)).vector for each in networks)
@@ -105,7 +108,7 @@ def test_a_lesson_repeats_and_its_weights_reload(taught):
 
 
 def test_a_match_glows_and_a_stranger_does_not(taught):
-    gallery = [herd.animal(each) for each in range(4)]
+    gallery = [*map(herd.animal, range(3)), herd.chip_of(255 - herd.animal(3).rgb, ~herd.animal(3).mask)]
     method, scores = herd.search(herd.method_with(Catla, taught[0].network), gallery, gallery[2])
     assert scores.signals[2] == pytest.approx([1, 1], abs=1e-4)
     worst = int(scores.signals.sum(1).argmin())
@@ -117,7 +120,7 @@ def test_a_match_glows_and_a_stranger_does_not(taught):
 
 def test_odd_masks_train_and_match_without_the_block():
     chips = [*herd.odd_animals(), herd.animal(1)]
-    lesson = herd.new_lesson(Catla, ["batch=4", "views=1", "cross_attention=false", "rows=28"], chips)
+    lesson = herd.new_lesson(Catla, [*SMALL, "cross_attention=false", "rows=28"], chips)
     assert len(lesson.network.layers) == 2
     assert herd.loss_at(lesson, 0).isfinite()
     method, scores = herd.search(herd.method_with(Catla, lesson.network), chips, chips[1])

@@ -19,10 +19,10 @@ def unpartition(patches: Tensor) -> Tensor:
 
 
 def inner_patch_mask(grid: int, window: int) -> Tensor:
-    """Which token may attend to which: those of one patch, and the class token to and from all."""
+    """Added to attention scores: 0 within a patch and to and from the class token, else minus infinity."""
     patch = torch.arange(grid) // window
     patch = (patch[:, None] * grid + patch).flatten()
-    return nn.functional.pad(patch[:, None] == patch, (1, 0, 1, 0), value=True)[None, None]
+    return nn.functional.pad(torch.where(patch[:, None] == patch, 0, -math.inf), (1, 0, 1, 0))[None, None]
 
 
 class CrossPatchAttention(nn.Module):

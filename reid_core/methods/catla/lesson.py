@@ -9,12 +9,12 @@ from torch import Tensor, nn
 
 from reid_core.methods.catla.network import CatlaNetwork, locally_aware
 from reid_core.methods.trained import Course
-from reid_core.methods.whole_views import drawn_animals, may_mirror, relit, shaken_corners, tilt_among
+from reid_core.methods.whole_views import drawn_animals, relit, shaken_corners, tilt_among
 from reid_core.models import runtime
 from reid_core.models.networks import Lesson
 
 SHAKE = 0.15
-TEMPERATURE = 0.15  # mild, or the names of a small catalog are learned by heart in a few steps
+TEMPERATURE = 0.1
 MOST_VIEWS = 12  # of one animal
 CLASSIFIER_RATE = 100  # times the network's: the classifiers start from nothing
 
@@ -55,8 +55,9 @@ class CatlaLesson(Lesson):
         if (animal, number) not in self._views:
             random = np.random.default_rng([self.course.seed, animal, number])
             corners = shaken_corners(random, SHAKE, self._tilt)
-            mirrored = may_mirror(self.course.settings) and number % 2 == 1
-            view = relit(self.network.view(self.course.chips[animal], mirrored, corners), random)
+            if self.course.settings.profile == "face" and number % 2:  # a face, unlike a flank, is nearly symmetric
+                corners *= -1, 1
+            view = relit(self.network.view(self.course.chips[animal], corners), random)
             self._views[animal, number] = self.network.through_trunk(view)[-1]
         return self._views[animal, number]
 

@@ -13,7 +13,6 @@ from reid_core.methods.catla.recipe import PRESETS, CatlaRecipe
 from reid_core.methods.token_likeness import heat_like_spot
 from reid_core.methods.trained import Course, TrainedMethod
 from reid_core.methods.whitening import Whitening, fit_whitening
-from reid_core.methods.whole_views import may_mirror
 from reid_core.segmentation.chip import Chip
 
 if TYPE_CHECKING:
@@ -48,9 +47,8 @@ class Catla(TrainedMethod[Vector, Whitening, Vector], VectorMethod[Vector, White
         return CatlaLesson(network, course)
 
     def describe(self, chip: Chip) -> Vector:
-        sides = (False, True) if may_mirror(self.settings) else (False,)
-        summary, rows = zip(*(self.network.summary_and_rows(chip, side) for side in sides), strict=True)
-        return Vector(np.concatenate([unit(unit(np.sum(summary, 0)).ravel()), unit(np.sum(rows, 0).ravel())]))
+        summary, rows = self.network.summary_and_rows(chip)
+        return Vector(np.concatenate([unit(unit(summary).ravel()), unit(rows.ravel())]))
 
     def fit(self, features: Sequence[Vector], individuals: NDArray[np.int64]) -> Whitening:
         vectors = np.stack([each.vector for each in features])

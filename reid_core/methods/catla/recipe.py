@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from reid_core.methods.trained import Recipe, require
 
 GRID = 14  # tokens along each side of the picture
-BACKBONES = ("facebook/dinov2-small", "facebook/dinov2-base", "google/vit-base-patch16-224")  # 12 layers each
+BACKBONES = ("facebook/dinov2-base", "facebook/dinov2-small", "google/vit-base-patch16-224")  # 12 layers each
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -13,11 +13,12 @@ class CatlaRecipe(Recipe):
     backbone: str = BACKBONES[0]
     blocks: int = 1  # each takes over two of the last layers; the layers before them are frozen
     cross_attention: bool = True  # without it, those layers keep their self-attention
+    train_mlps: bool = False  # the pretrained ones, which hold most of a block's weights
     window: int = 7  # tokens along each side of a patch
     rows: int = 7
     global_share: float = 0.8  # the lambda of the locally aware head
     batch: int = 16
-    views: int = 900  # that pass through the frozen layers, over all animals; each animal has at least one
+    views: int = 360  # that pass through the frozen layers, over all animals; each animal has at least one
     whiten: bool = True  # discounts how one individual's photos differ
 
     def __post_init__(self) -> None:
@@ -31,8 +32,15 @@ class CatlaRecipe(Recipe):
 
 
 PRESETS = {
-    "default": CatlaRecipe(steps=120, learning_rate=6e-5),
+    "default": CatlaRecipe(steps=60, learning_rate=1.5e-4),
     "paper": CatlaRecipe(
-        steps=4300, learning_rate=3e-4, decay_steps=15, backbone=BACKBONES[2], blocks=6, views=3000, whiten=False
+        steps=4300,
+        learning_rate=3e-4,
+        decay_steps=15,
+        backbone=BACKBONES[2],
+        blocks=6,
+        train_mlps=True,
+        views=3000,
+        whiten=False,
     ),
 }

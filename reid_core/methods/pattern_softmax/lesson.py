@@ -1,5 +1,6 @@
 """The network learns to name the individual from its pattern, by a margin in angle."""
 
+import cv2
 import numpy as np
 import torch
 from pytorch_metric_learning.losses import SphereFaceLoss
@@ -13,6 +14,9 @@ from reid_core.methods.trained import Course
 from reid_core.methods.whole_views import drawn_animals, relit, shaken_corners, tilt_among
 from reid_core.models import runtime
 from reid_core.models.networks import Lesson
+
+BEND = 0.025  # of the side
+HIDDEN_ABOVE = 0.9  # standard deviations of smooth noise: about a sixth of a view
 
 
 class EasedSphereFace(SphereFaceLoss):
@@ -48,7 +52,12 @@ class SoftmaxLesson(Lesson):
         if animal not in self._pictures:
             self._pictures[animal] = picture_of(self.course.chips[animal], recipe)
         view = self._pictures[animal].view(recipe.side, shaken_corners(random, recipe.shake, self._tilt))
-        # A part is hidden, as by a bush or a poor mask.
-        (x, y), (width, height) = random.integers(recipe.side, size=2), random.integers(recipe.side // 2, size=2)
-        view[max(y - height // 2, 0) : y + height // 2, max(x - width // 2, 0) : x + width // 2] = 0
-        return relit(view, random)
+        return relit(_bent_and_hidden(view, random), random)
+
+
+def _bent_and_hidden(view: Rgb, random: np.random.Generator) -> Rgb:
+    """Skin moves with the pose, and bushes and poor masks hide parts of it."""
+    side = len(view)
+    field = cv2.resize(random.standard_normal((4, 4, 3), np.float32), (side, side), interpolation=cv2.INTER_CUBIC)
+    places = np.indices((side, side), np.float32)[::-1].transpose(1, 2, 0) + BEND * side * field[..., :2]
+    return cv2.remap(view, places, None, cv2.INTER_LINEAR) * (field[..., 2:] < HIDDEN_ABOVE)

@@ -44,4 +44,6 @@ def _resnet18() -> ResNet:
     assert isinstance(resnet, ResNet)
     for name in ("conv1", "bn1", "layer1"):
         resnet.get_submodule(name).requires_grad_(False)
+    # The last stage sees the whole body at once, and would learn a photo's pose rather than its pattern.
+    resnet.layer4 = nn.Sequential(nn.Conv2d(256, DIMENSIONS, 1, bias=False), nn.BatchNorm2d(DIMENSIONS), nn.ReLU())
     return resnet

@@ -13,7 +13,7 @@ from reid_core.methods.whole_views import CORNERS, view_of
 from reid_core.patterns import PATTERNS, at_body_scale
 from reid_core.segmentation.chip import Chip
 
-TRUNK_REACH = 2.0  # standard deviations
+TRUNK_REACH = 1.7  # standard deviations
 SMALLEST_SIDE = 16  # pixels
 
 

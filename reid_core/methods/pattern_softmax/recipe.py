@@ -9,13 +9,13 @@ DIMENSIONS = 512
 
 @dataclass(frozen=True, kw_only=True)
 class SoftmaxRecipe(Recipe):
-    pretrained: bool = True  # ResNet-18 with its first stage frozen; otherwise ResNet-20 from scratch
+    pretrained: bool = True  # three stages of ResNet-18, the first frozen; otherwise ResNet-20 from scratch
     side: int = 128  # pixels
     trunk_only: bool = True  # otherwise the mask's whole box, with head and legs
     margin: int = 4  # by which A-softmax multiplies the angle to the right individual
     easing: float = 10.0  # its lambda: how many parts of the plain cosine go with one part of that
     batch: int = 32
-    shake: float = 0.15  # how far training views are moved, zoomed and slanted
+    shake: float = 0.2  # how far training views are moved, zoomed and slanted
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -25,6 +25,6 @@ class SoftmaxRecipe(Recipe):
 
 
 PRESETS = {
-    "default": SoftmaxRecipe(steps=300, learning_rate=1e-3),
+    "default": SoftmaxRecipe(steps=240, learning_rate=2e-3),
     "paper": SoftmaxRecipe(steps=3000, learning_rate=1e-3, pretrained=False, side=224, trunk_only=False, easing=5.0),
 }
