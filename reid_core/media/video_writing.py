@@ -34,7 +34,8 @@ def write_clip(file: IO[bytes], pictures: Iterable[tuple[float, Rgb]], coding: C
         stream = container.add_stream(coding.codec, options=dict(coding.options))
         assert isinstance(stream, av.VideoStream)
         stream.time_base = stream.codec_context.time_base = Fraction(1, TICKS)
-        converter, tick, lengths = VideoReformatter(), -1, {}
+        converter, tick = VideoReformatter(), -1
+        lengths: dict[int | None, int] = {}
 
         def encode(frame: av.VideoFrame | None) -> None:
             for packet in stream.encode(frame):

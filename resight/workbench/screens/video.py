@@ -99,6 +99,7 @@ def _offer_downloads(viewing: Viewing, result: ClipIdentification, captions: tup
         if viewing.is_annotating(captions):
             annotated = wait_for(viewing.annotating(captions))
             offer("Download the clip with names", lambda: annotated, f"{result.stem}-annotated.mp4", "video/mp4")
-        else:
-            st.button("Prepare the clip with names", on_click=viewing.annotating, args=(captions,))
+        elif st.button("Prepare the clip with names"):
+            viewing.annotating(captions)
+            st.rerun()
         st.caption("Neither holds the clip's GPS. A name with a question mark is a suggestion.")
