@@ -1,5 +1,7 @@
 """Both patch methods, end to end on drawn animals."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -45,10 +47,10 @@ def unmined(monkeypatch):
 
 
 def test_mining_finds_where_each_spot_went_and_drops_the_other_flank(herd):
-    rgb, mask = herd[0].rgb, herd[0].mask
-    shifted = chip_of(np.roll(rgb, 20, axis=1), np.roll(mask, 20, axis=1))
+    rgb, mask = draw_photo(0, 0)  # not at the matcher's scale
+    whole, shifted = (replace(herd[0], rgb=np.roll(rgb, by, axis=1), mask=np.roll(mask, by, axis=1)) for by in (0, 20))
     facing_right = chip_of(herd[4].rgb[:, ::-1].copy(), herd[4].mask[:, ::-1].copy())
-    (link,), any_way_up = mine(course_of([herd[0], shifted, herd[2], facing_right], [0, 0, 1, 1]), 10)
+    (link,), any_way_up = mine(course_of([whole, shifted, herd[2], facing_right], [0, 0, 1, 1]), 10)
     moves = (link.targets - link.points)[link.trusted] * size_of(mask)
     assert {link.first, link.second} == {0, 1}
     assert np.median(moves, axis=0) == pytest.approx([20 * (link.second - link.first), 0], abs=1.5)

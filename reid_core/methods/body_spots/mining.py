@@ -13,6 +13,7 @@ from reid_core.methods.patches.alignment import BLOCK, ZOOM, Alignment
 from reid_core.methods.patches.method import Body, Patches
 from reid_core.methods.trained import Course
 from reid_core.parallel import in_parallel
+from reid_core.patterns import at_body_scale
 
 FITTING_SAMPLE = 24  # animals
 MOST_OF_ONE = 6  # photos
@@ -66,7 +67,8 @@ def mine(course: Course, most_photos: int) -> tuple[list[Link], bool]:
     def links_of(row: int) -> list[Link]:
         view = View(individuals, rows != row)
         aligned = gallery.rescore(gallery.retrieve(bodies[row], view), later_photos(row), view).workings.aligned
-        points = _grid(course.chips[chosen[row]].mask)
+        chip = course.chips[chosen[row]]
+        points = _grid(at_body_scale(chip.rgb, chip.mask)[1])  # as the matcher saw it, which may differ by a pixel
         return [
             Link(chosen[row], chosen[other], trusted, points, alignment.targets)
             for other, alignment in aligned.items()

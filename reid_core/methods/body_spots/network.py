@@ -31,13 +31,14 @@ class PatchNetwork(Network):
         if recipe.pretrained:
             resnet.load_state_dict(load_file(model_folder(BACKBONE) / "model.safetensors"))
         self.convolutions = torch.nn.Sequential(*list(resnet.children())[: 4 + recipe.stages])
-        self.convolutions.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.convolutions.to(memory_format=torch.channels_last)
         self.reduction = 2 ** (recipe.stages + 1)
         self.head = torch.nn.Sequential(
             torch.nn.Linear(16 * self.reduction * CELLS**2, recipe.dimensions, bias=False),
             torch.nn.BatchNorm1d(recipe.dimensions, affine=False),
         )
         self.register_buffer("any_way_up", torch.tensor(False))
+        self.to(runtime.DEVICE)
 
     def poses(self) -> list[Pose]:
         """Of the copies whose features are summed."""

@@ -26,7 +26,7 @@ from reid_core.segmentation.chip import Chip
 if TYPE_CHECKING:
     from reid_core.models.networks import Lesson, Network
 
-CHANCE, CLOSE_LIKENESS = 0.05, 0.35  # the cosines at which heat begins to show, and shows in full
+CLOSE_LIKENESS = 0.15  # the cosine at which heat is shown in full
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,8 +52,8 @@ class Fisher(TrainedMethod[PatchSet, Vocabulary, Vector], VectorMethod[PatchSet,
     summary = "Learns small parts of the coat and pools them, wherever they lie; suits bold patterns such as a zebra's."
     version = 1
     features_type, state_type = PatchSet, Vocabulary
-    default_weights = (15.0,)
-    weight_spreads = (15.0,)
+    default_weights = (25.0,)
+    weight_spreads = (20.0,)
     reads_pattern = True
     presets: ClassVar[Mapping[str, Recipe]] = {
         "default": FisherRecipe(
@@ -123,6 +123,6 @@ class Fisher(TrainedMethod[PatchSet, Vocabulary, Vector], VectorMethod[PatchSet,
         )
 
     def _heat(self, patches: PatchSet, other: Floats) -> Floats:
-        """The cosine if every patch gave as much as this one, on a fixed scale so that a poor match looks poor."""
-        cosines = shares(self.state.project(patches.codes), self.state, other) * len(patches.codes)
-        return painted(patches, (cosines - CHANCE) / (CLOSE_LIKENESS - CHANCE))
+        """Each patch's share of the cosine, on a fixed scale so that a poor match looks poor."""
+        parts = shares(self.state.project(patches.codes), self.state, other) / CLOSE_LIKENESS
+        return painted(patches, parts * len(parts) / 2) * np.clip(parts.sum(), 0, 1)

@@ -42,7 +42,7 @@ def learn_mixture(points: Floats, most_gaussians: int) -> Mixture:
 
 def gradients(points: Floats, mixture: Mixture) -> Floats:
     """The mean pull of the points: on every Gaussian's mean, then on every Gaussian's deviation."""
-    return _pulls(points, _memberships(points, mixture) / len(points), mixture)
+    return _pulls(points, _memberships(points, mixture), mixture)
 
 
 def fisher_vector(points: Floats, mixture: Mixture) -> Floats:
@@ -53,17 +53,18 @@ def fisher_vector(points: Floats, mixture: Mixture) -> Floats:
 
 def shares(points: Floats, mixture: Mixture, other: Floats) -> Floats:
     """Each point's part in the cosine between the points' Fisher vector and another. They sum to that cosine."""
-    pulls, memberships = gradients(points, mixture), _memberships(points, mixture) / len(points)
+    pulls, memberships = gradients(points, mixture), _memberships(points, mixture)
     worth = other * fisher_vector(points, mixture) / np.where(pulls == 0, 1, pulls)
     return np.array([_pulls(points[[at]], memberships[[at]], mixture) @ worth for at in range(len(points))])
 
 
 def _memberships(points: Floats, mixture: Mixture) -> Floats:
+    """Points x Gaussians; together they sum to one."""
     precisions = mixture.deviations**-2
     constants = np.log(mixture.weights) - (np.log(mixture.deviations) + mixture.means**2 * precisions / 2).sum(1)
     logs = constants + points @ (mixture.means * precisions).T - points**2 @ precisions.T / 2
     odds = np.exp(np.maximum(logs - logs.max(1, keepdims=True), -40))  # smaller numbers are slow to multiply
-    return odds / odds.sum(1, keepdims=True)
+    return odds / (odds.sum(1, keepdims=True) * len(points))
 
 
 def _pulls(points: Floats, memberships: Floats, mixture: Mixture) -> Floats:
