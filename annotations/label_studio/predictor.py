@@ -14,10 +14,11 @@ from annotations.label_studio.server import Results
 from reid_core.catalog import queries
 from reid_core.catalog.api import Catalog
 from reid_core.catalog.queries import StoredPhoto
+from reid_core.catalog.refinding import finds_in
 from reid_core.geometry import Box, Origin, Region, fitted
 from reid_core.segmentation.chip import CHIP_SIDE, Frame
 from reid_core.segmentation.cleanup import clean_mask
-from reid_core.segmentation.finder import CONTEXT
+from reid_core.segmentation.finder import CONTEXT, taught_detector
 
 if TYPE_CHECKING:
     from reid_core.segmentation.segmenter import EncodedView
@@ -46,6 +47,8 @@ class Predictor:
             if context:
                 return self._segment(photo, context.get("result") or [])
             regions = drawn_animals(record, photo)
+            if not regions and taught_detector(settings := record.settings):
+                return _proposed(photo, finds_in(self._catalog.store, photo, settings))
             return to_results(regions, ledger.new_edition(record, photo.id, regions))
         return []
 
@@ -70,7 +73,7 @@ class Predictor:
         view = box.grown(CONTEXT) & frame if box else frame
         guess = self._encoded(photo, view).segment(box, clicks)
         region = Region.from_mask(clean_mask(guess.mask(fitted(view.size, CHIP_SIDE))), view, Origin.MODEL)
-        return to_results([Drawn(uuid.uuid4().hex[:10], region.within(frame, copy_size(photo)))]) if region else []
+        return _proposed(photo, [region] if region else [])
 
     def _encoded(self, photo: StoredPhoto, view: Box) -> "EncodedView":
         from reid_core.segmentation.segmenter import SIDE, EncodedView
@@ -80,3 +83,8 @@ class Predictor:
                 picture = Frame(self._catalog.store.photo(photo)).picture(view, SIDE)
                 self._views[photo.id, view] = EncodedView(picture, view)
             return self._views[photo.id, view]
+
+
+def _proposed(photo: StoredPhoto, regions: list[Region]) -> Results:
+    """As masks that the record does not hold."""
+    return to_results([Drawn(uuid.uuid4().hex[:10], each.within(whole(photo), copy_size(photo))) for each in regions])

@@ -13,7 +13,7 @@ from reid_core.media.photo import Photo
 from reid_core.segmentation.chip import Frame
 
 if TYPE_CHECKING:
-    from reid_core.segmentation.yolo.network import Sighting, YoloNetwork
+    from reid_core.segmentation.yolo.network import YoloNetwork
 
 YOLO_NAMES = "yolo-names"
 MOST_HINTS = 3
@@ -29,16 +29,11 @@ class Hint(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class NameReader:
+    """`network.sightings` gives one frame's boxes, each with a score for every individual."""
+
     network: "YoloNetwork"
     individuals: list[int]  # the id of each class
     names: list[str]  # as they are now
-
-    def sightings(self, rgb: Rgb, frame_box: Box, threshold: float) -> list["Sighting"]:
-        """The boxes in one frame, each with `scores` in the order of `individuals`.
-
-        `reid_core.segmentation.yolo.training.train_yolo` shows how to train such a network from plain arrays and boxes.
-        """
-        return self.network.sightings(rgb, frame_box, threshold)
 
     def hints(self, photo: Photo, box: Box) -> list[Hint]:
         frame = Frame(photo)

@@ -8,14 +8,17 @@ from reid_core.catalog.masks import store_mask
 from reid_core.catalog.queries import Animal, StoredPhoto
 from reid_core.catalog.record import Action, Record
 from reid_core.catalog.store import Store
-from reid_core.catalog.teachers.marks import holds, removed_boxes
+from reid_core.catalog.teachers.marks import REPLACED, holds, removed_boxes
 from reid_core.errors import BadFile
 from reid_core.geometry import Box, Origin, Region
 from reid_core.parallel import in_parallel
+from reid_core.profiles import Settings
 from reid_core.progress import Progress
 from reid_core.segmentation.chip import Frame
 from reid_core.segmentation.finder import drawn_region, fetch_models, find_regions, prominence
 from reid_core.segmentation.marked import SAME_BOX
+
+NAME_MOVED = "The photo was searched again; its name went to the likeliest of the new finds."
 
 
 def mark_box(store: Store, photo: StoredPhoto, box: Box, author: str) -> Animal:
@@ -30,57 +33,69 @@ def mark_box(store: Store, photo: StoredPhoto, box: Box, author: str) -> Animal:
 
 
 def photos_with_unchecked_finds(record: Record) -> list[StoredPhoto]:
-    return queries.photos(
-        record, "id IN (SELECT photo_id FROM live_animals GROUP BY photo_id HAVING " + _UNCHECKED + ")"
-    )
+    """Whole frames in which no mask is checked, and at most one animal is decided."""
+    where = """id IN (SELECT photo_id FROM live_animals GROUP BY photo_id
+        HAVING NOT max(mask_checked OR origin = ?) AND sum(individual_id IS NOT NULL OR unsure) < 2)"""
+    return queries.photos(record, where, Origin.ROUGH.value)
 
 
-# No one has checked a mask in it, it is not a crop, and a name in it cannot go astray.
-_UNCHECKED = (
-    f"NOT max(mask_checked) AND NOT max(origin = '{Origin.ROUGH}') AND sum(individual_id IS NOT NULL OR unsure) < 2"
-)
+def finds_in(store: Store, photo: StoredPhoto, settings: Settings) -> list[Region]:
+    """The most prominent first, and none that a person has removed from this photo."""
+    frame, removed = Frame(store.photo(photo)), removed_boxes(store.record, photo.id)
+    regions = sorted(find_regions(frame, settings), key=lambda region: -prominence(region, frame.box))
+    return [region for region in regions if all(region.box.iou(box) < SAME_BOX for box in removed)]
 
 
 def find_again(store: Store, unchecked_too: bool, author: str, progress: Progress) -> None:
-    """In the photos without an animal, as one action.
-
-    With `unchecked_too`, it also replaces the finds that no one has checked. What a person removed is not added again.
-    """
+    """In the photos without an animal, as one action. With `unchecked_too`, it also replaces unchecked finds."""
     record, settings = store.record, store.record.settings
     photos = queries.photos_without_animals(record) + (photos_with_unchecked_finds(record) if unchecked_too else [])
-    before = [queries.animals(record, "photo_id = ?", photo.id) for photo in photos]
+    before = {photo: _animals_in(record, photo) for photo in photos}
     fetch_models(settings, False, progress)
 
     def find(photo: StoredPhoto) -> list[Region]:
         with suppress(BadFile):  # `check` reports it
-            frame, removed = Frame(store.photo(photo)), removed_boxes(record, photo.id)
-            regions = sorted(find_regions(frame, settings), key=lambda region: -prominence(region, frame.box))
-            return [region for region in regions if all(region.box.iou(box) < SAME_BOX for box in removed)]
+            return finds_in(store, photo, settings)
         return []
 
     action = Action(record, f"Searched {len(photos)} recorded photo(s) for animals again", author)
-    for photo, animals, regions in zip(
-        photos, before, in_parallel(find, photos, "Finding animals", progress), strict=True
-    ):
+    for photo, regions in zip(photos, in_parallel(find, photos, "Finding animals", progress), strict=True):
         with action.step():
-            untouched = queries.photos(record, "id = ?", photo.id) and animals == queries.animals(
-                record, "photo_id = ?", photo.id
-            )
-            if regions and untouched:
-                _put_in(action, photo, animals, regions)
+            if regions and queries.photos(record, "id = ?", photo.id) and _animals_in(record, photo) == before[photo]:
+                (_replace if before[photo] else _add)(action, photo, regions)
 
 
-def _put_in(action: Action, photo: StoredPhoto, former: list[Animal], regions: list[Region]) -> None:
-    """The labels of the photo, or of its named animal, go to the most prominent find."""
-    record = action.record
-    former = sorted(former, key=lambda animal: (not (animal.individual_id or animal.unsure), animal.id))
-    for animal in former[len(regions) :]:
-        action.update("animals", animal.id, deleted=1)
-    for animal, region in zip(former, regions, strict=False):
-        action.update("animals", animal.id, mask_id=store_mask(record, photo.digest, region))
-    added = [edits.add_animal(action, photo.id, region) for region in regions[len(former) :]]
-    first = queries.animal(record, former[0].id if former else added[0])
-    for other in added if former else added[1:]:
-        edits.set_labels(action, other, {"date": first.date, "encounter": first.encounter})
-    if first.individual_id and max(len(regions), len(former)) > 1:
+def _animals_in(record: Record, photo: StoredPhoto) -> list[Animal]:
+    """One that is decided comes first."""
+    return queries.animals(record, "photo_id = ?", photo.id, order="individual_id IS NULL AND NOT unsure, id")
+
+
+def _add(action: Action, photo: StoredPhoto, regions: list[Region]) -> None:
+    """The labels that waited with the photo go to the first."""
+    first = queries.animal(action.record, edits.add_animal(action, photo.id, regions[0]))
+    _add_companions(action, first, regions[1:])
+    if first.individual_id and regions[1:]:
         action.update("animals", first.id, flag=SEVERAL_ANIMALS)
+
+
+def _replace(action: Action, photo: StoredPhoto, regions: list[Region]) -> None:
+    """Each former animal keeps its labels, and takes a find that lies within it."""
+    first, *others = _animals_in(action.record, photo)
+    certain = sum(holds(first.box, region.box) for region in regions) == 1
+    left = list(regions)
+    for animal in (first, *others):
+        within = [region for region in left if holds(animal.box, region.box)]
+        if choices := within or (left if animal is first else []):
+            action.update("animals", animal.id, mask_id=store_mask(action.record, photo.digest, choices[0]))
+            left.remove(choices[0])
+        else:
+            action.update("animals", animal.id, deleted=1, flag=REPLACED)
+    _add_companions(action, first, left)
+    if first.individual_id and not certain:
+        action.update("animals", first.id, flag=NAME_MOVED)
+
+
+def _add_companions(action: Action, first: Animal, regions: list[Region]) -> None:
+    for region in regions:
+        animal_id = edits.add_animal(action, first.photo_id, region)
+        edits.set_labels(action, animal_id, {"date": first.date, "encounter": first.encounter})

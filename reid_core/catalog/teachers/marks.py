@@ -15,6 +15,7 @@ from reid_core.progress import Progress
 from reid_core.segmentation.chip import Frame
 from reid_core.segmentation.marked import SAME_BOX, MarkedPhoto
 
+REPLACED = "A later search replaced this find."  # the flag of an animal that no person deleted
 HELD_INSIDE = 0.6  # of a box, for it to be a part of what another box shows
 
 
@@ -51,13 +52,13 @@ def require_marked(record: Record, what: str, fewest: int) -> None:
 
 
 def removed_boxes(record: Record, photo_id: int) -> list[Box]:
-    """Of the animals that were deleted on purpose, and not by an undo."""
+    """Of the animals that were deleted by a person, and not by an undo or a later search."""
     sql = """SELECT x, y, width, height FROM animals JOIN masks ON masks.id = mask_id
-        WHERE photo_id = ? AND deleted AND (
+        WHERE photo_id = ? AND deleted AND flag IS NOT ? AND (
             SELECT undoes IS NULL FROM changes JOIN actions ON actions.id = action_id
             WHERE table_name = 'animals' AND row_id = animals.id AND field = 'deleted' ORDER BY changes.id DESC LIMIT 1
         ) ORDER BY animals.id DESC"""
-    return [Box(*row) for row in record.rows(sql, photo_id)]
+    return [Box(*row) for row in record.rows(sql, photo_id, REPLACED)]
 
 
 def holds(box: Box, part: Box) -> bool:
