@@ -25,7 +25,7 @@ PROFILES = {
     "patches": Profile("patches", "Outlined patches: giraffe."),
     "lines": Profile("lines", "Thin pale lines and rings: ringed seal."),
     "spots": Profile("spots", "Dark spots: harbour seal, cheetah."),
-    FIN: Profile("ridges", "Dorsal fins, by the notches of their trailing edge: dolphin, shark.", 0.5),
+    FIN: Profile("ridges", "Dorsal fins, by the notches of their trailing edge: dolphin, shark.", 0.25),
     "face": Profile("ridges", "Faces: chimpanzee, gorilla.", 0.1),
 }
 

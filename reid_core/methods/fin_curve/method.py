@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from reid_core.arrays import Floats
 from reid_core.methods.base import Explanation, NothingToFit, Scores, Vector, VectorMethod, View
-from reid_core.methods.fin_curve.curvature import SCALES, STEPS, curvature
+from reid_core.methods.fin_curve.curvature import SCALES, SPANS, STEPS, curvature
 from reid_core.methods.fin_curve.pairing import paired
 from reid_core.methods.fin_curve.warping import likenesses
 from reid_core.patterns.fin.edge import edge_of
@@ -31,7 +31,7 @@ class FinCurve(VectorMethod[Curve, NothingToFit]):
     title = "Notches of the edge"
     version = 1
     features_type, state_type = Curve, NothingToFit
-    default_weights = (40.0,)
+    default_weights = (20.0,)
     weight_spreads = (15.0,)
 
     @classmethod
@@ -53,12 +53,16 @@ class FinCurve(VectorMethod[Curve, NothingToFit]):
         return Vector(features.vector)
 
     def retrieve(self, query: Curve, view: View) -> Scores:
-        own, closer = _edges(query.vector)[0], np.arange(len(view.allowed))
+        readings, closer = [curvature(query.shape, span) for span in SPANS], np.arange(len(view.allowed))
+
+        def best(vectors: Floats, stride: int) -> Floats:
+            return np.max([likenesses(reading, _edges(vectors), stride) for reading in readings[::stride]], axis=0)
+
         scores = np.zeros(len(closer), np.float32)
         if len(closer) > CLOSER_LOOK:
-            scores = np.concatenate([likenesses(own, _edges(block), stride=2) for block in self.blocks])
+            scores = np.concatenate([best(block, stride=2) for block in self.blocks])
             closer = np.argsort(np.where(view.allowed, -scores, np.inf), kind="stable")[:CLOSER_LOOK]
-        exact = likenesses(own, _edges(np.stack([self.vector(row) for row in closer])))
+        exact = best(np.stack([self.vector(row) for row in closer]), stride=1)
         scores = np.minimum(scores, np.median(exact))
         scores[closer] = exact
         return Scores(scores[:, None])

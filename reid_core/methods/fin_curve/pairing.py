@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reid_core.arrays import Floats, Mask
-from reid_core.methods.fin_curve.curvature import STEPS, curvature
-from reid_core.methods.fin_curve.warping import alignment
+from reid_core.methods.fin_curve.curvature import SPANS, STEPS, curvature
+from reid_core.methods.fin_curve.warping import alignment, likenesses
 from reid_core.patterns.fin.curves import resampled
 
 APART = 0.007  # of the edge's length; outlines that are further apart differ
-BENDING = 14  # steps; the other outline may bend over longer stretches, as it would if seen from another angle
+BENDING = 20  # steps; the other outline may bend over longer stretches, as it would if seen from another angle
 FEWEST_PAIRS = 16
 
 
@@ -33,7 +33,10 @@ class Pairing:
 
 def paired(first: Floats, second: Floats) -> Pairing:
     """Of two `Edge.shape`s."""
-    steps, alike = alignment(curvature(first), curvature(second))
+    bends, readings = curvature(second), {span: curvature(first, span) for span in SPANS}
+    span = max(SPANS, key=lambda span: likenesses(readings[span], bends[None])[0])
+    steps, alike = alignment(readings[span], bends)
+    steps[:, 0] = np.minimum(steps[:, 0] / span, STEPS - 1)
     if len(steps) < FEWEST_PAIRS:
         steps, alike = np.repeat(np.arange(STEPS)[:, None], 2, axis=1), np.zeros(STEPS, np.float32)
     own, other = (resampled(each, STEPS, np.arange(len(each))) for each in (first, second))
@@ -47,8 +50,10 @@ def _laid_on(targets: Floats, curve: Floats, steps: np.ndarray) -> Floats:
     points, wanted = curve @ (1, 1j), targets @ (1, 1j)
     points = np.c_[points, np.ones(STEPS)] @ np.linalg.lstsq(np.c_[points[steps], np.ones(len(steps))], wanted)[0]
     near = np.exp(-((np.clip(np.arange(STEPS), steps[0], steps[-1])[:, None] - steps) ** 2) / (2 * BENDING**2))
-    for _ in range(2):
-        points = points + near @ (wanted - points[steps]) / near.sum(1)
+    for _ in range(3):  # what is far off, such as a new notch, hardly pulls
+        misses = wanted - points[steps]
+        pulls = near / (1 + (np.abs(misses) / APART) ** 2)
+        points = points + pulls @ misses / pulls.sum(1)
     return np.c_[points.real, points.imag].astype(np.float32)
 
 

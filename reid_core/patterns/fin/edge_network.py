@@ -25,11 +25,12 @@ class EdgeNetwork(Network):
         nn.init.zeros_(last.weight)
         nn.init.zeros_(last.bias)
         self.layers = nn.Sequential(
-            nn.Linear(len(WEIGHTS), HIDDEN), nn.ReLU(), nn.Linear(HIDDEN, HIDDEN), nn.ReLU(), last
+            nn.Linear(2 * len(WEIGHTS), HIDDEN), nn.ReLU(), nn.Linear(HIDDEN, HIDDEN), nn.ReLU(), last
         )
 
     def forward(self, cues: Floats) -> torch.Tensor:
         stock, inputs = (torch.from_numpy(each).to(runtime.DEVICE) for each in (stock_judge(cues), cues))
+        inputs = torch.cat([inputs, (inputs.abs() + 0.02).log() / 2 + 0.6], 1)  # so that a faint edge stands out too
         return stock + self.layers(inputs)[:, 0].float()
 
     def judge(self, cues: Floats) -> Floats:

@@ -37,7 +37,7 @@ def edges_of(mask: Mask) -> tuple[Floats, Floats]:
 
 def _edges(mask: Mask) -> tuple[Floats, Floats]:
     outline = outline_of(mask)
-    around = np.roll(outline, -_tip(outline), axis=0)
+    around = np.roll(outline, -_tip(outline, mask.shape[1]), axis=0)
     around = np.vstack([around, around[:1]])
     right, left = (side[: _base(side, size_of(mask)) + 1] for side in (around, around[::-1]))
     return right, left
@@ -58,7 +58,7 @@ def _bulge(edge: Floats) -> float:
     return float(((edge - edge[0]) @ (chord[1], -chord[0])).mean() / (chord @ chord + 1e-9))
 
 
-def _tip(outline: Floats) -> int:
+def _tip(outline: Floats, width: int) -> int:
     """The high point that juts up most sharply, then the sharpest bend near it."""
 
     def jut(reach: int) -> np.ndarray:
@@ -67,7 +67,8 @@ def _tip(outline: Floats) -> int:
 
     step = arc_lengths(outline)[-1] / POINTS + 1e-9
     height = (outline[:, 1].max() - outline[:, 1]) / (np.ptp(outline[:, 1]) + 1e-9)
-    peak = int((height - jut(POINTS // 30)[:, 1] - jut(POINTS // 12)[:, 1]).argmax())
+    cut_off = np.abs(outline[:, 0] - (width - 1) / 2) > 0.48 * width  # a corner that the photo's side made
+    peak = int((height - cut_off - jut(POINTS // 30)[:, 1] - jut(POINTS // 12)[:, 1]).argmax())
     near = (peak + np.arange(-POINTS // 40, POINTS // 40)) % POINTS
     return int(near[np.linalg.norm(jut(POINTS // 20)[near], axis=1).argmax()])
 

@@ -53,7 +53,7 @@ class Tracer:
         lean = trails_right(right, left)
         guides = [right if lean > 0 else left] if abs(lean) > CLEAR_LEAN else [right, left]
         paths = [edge_map(self.rgb, guide).best_path(guide[[0, -1]], judge) for guide in guides]
-        if len(paths) > 1 and lean + 0.15 * np.log(_roughness(paths[0]) / _roughness(paths[1])) < 0:
+        if len(paths) > 1 and lean + 0.25 * np.log(_roughness(paths[0]) / _roughness(paths[1])) < 0:
             paths.reverse()
         return self._settled(paths[0], paths[0][[0, -1]])
 
