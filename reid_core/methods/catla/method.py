@@ -65,12 +65,12 @@ class Catla(TrainedMethod[Vector, Whitening, Vector], VectorMethod[Vector, White
         return Scores(self.state.cosines(encoded, self.blocks), encoded)
 
     def explain(self, query: Chip, candidate: Chip, scores: Scores, row: int) -> Explanation:
-        own, other = self.network.grid_and_attention(query), self.network.grid_and_attention(candidate)
+        (own, own_attention), (other, other_attention) = map(self.network.grid_and_attention, (query, candidate))
         strength = np.clip(scores.signals[row].mean() / CLOSE_LIKENESS, 0, 1)  # so that a poor match looks poor
         return Explanation(
-            strength * self._heat(*own, self.vector(row)),
-            strength * self._heat(*other, scores.workings),
-            lambda x, y: heat_like_spot(own[0], other[0], x, y),
+            strength * self._heat(own, own_attention, self.vector(row)),
+            strength * self._heat(other, other_attention, scores.workings),
+            lambda x, y: heat_like_spot(own, other, x, y),
         )
 
     def _heat(self, grid: Floats, attention: Floats, other: Floats) -> Floats:
