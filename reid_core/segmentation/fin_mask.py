@@ -4,12 +4,23 @@ import cv2
 import numpy as np
 
 from reid_core.arrays import Mask, Rgb
-from reid_core.geometry import Box, resize, size_of
+from reid_core.geometry import Box, resize, resize_mask, size_of
+from reid_core.models.tokens import read_tokens
+from reid_core.segmentation.chip import Frame
 from reid_core.segmentation.cleanup import clean_mask
-from reid_core.segmentation.foreground import largest_part
+from reid_core.segmentation.foreground import foreground, largest_part
 
+CONTEXT = 0.15  # around a box
 LEAST_OVERLAP = 0.35  # with the rough mask; less means that the segmenter saw something else
 LEAST_SPAN = 48  # levels of a colour; a narrower range is not stretched further
+
+
+def fin_in_box(frame: Frame, box: Box, model: str) -> Mask:
+    """Over the box. Given only a box, the segmenter often takes the water around a fin."""
+    view = box.grown(CONTEXT) & frame.box
+    rgb = frame.picture(view)
+    mask = sharpened(rgb, foreground(read_tokens(model, rgb).grids[-1], size_of(rgb))[0])
+    return resize_mask(mask, view.size)[box.seen_in(view).slices]
 
 
 def sharpened(rgb: Rgb, rough: Mask) -> Mask:

@@ -14,8 +14,8 @@ from reid_core.models.trained import TrainedModel
 from reid_core.profiles import BODY, FIN, SAM, Settings
 from reid_core.progress import Progress
 from reid_core.segmentation.chip import CHIP_SIDE, Chip, Frame, cut_chip
-from reid_core.segmentation.cleanup import clean_mask
-from reid_core.segmentation.fin_mask import sharpened
+from reid_core.segmentation.cleanup import border_share, clean_mask
+from reid_core.segmentation.fin_mask import fin_in_box, sharpened
 from reid_core.segmentation.foreground import foreground
 
 FINDER, YOLO = "finder", "yolo"  # the detectors that a catalog can be taught
@@ -97,13 +97,13 @@ def _taught_regions(frame: Frame, taught: TrainedModel, settings: Settings) -> l
         sightings = network.sightings(rgb, frame.box, settings.threshold, masks=True)
         parts = [each.region for each in sightings if each.region]
     else:
-        parts = [_boxed(frame, *found, Origin.MODEL) for found in find_boxes(rgb, frame.box, settings)]
+        parts = [_found(frame, *found, settings) for found in find_boxes(rgb, frame.box, settings)]
     return [_to_extent(frame, part, settings) for part in parts]
 
 
 def region_in(frame: Frame, box: Box, confidence: float, settings: Settings) -> Region:
     """For one of the boxes that `find_boxes` gave."""
-    part = _boxed(frame, box, confidence, Origin.MODEL)
+    part = _found(frame, box, confidence, settings)
     return _to_extent(frame, part, settings) if taught_detector(settings) else part
 
 
@@ -115,10 +115,19 @@ def _to_extent(frame: Frame, part: Region, settings: Settings) -> Region:
     return part
 
 
+def _found(frame: Frame, box: Box, confidence: float, settings: Settings) -> Region:
+    if settings.profile == FIN and (mask := fin_in_box(frame, box, settings.model)).any():
+        return Region(box, mask, Origin.MODEL, confidence)
+    return _boxed(frame, box, confidence, Origin.MODEL)
+
+
 def _boxed(frame: Frame, box: Box, confidence: float, origin: Origin) -> Region:
     """Keeps its box, as a part has no outline where it joins the body. If the segmenter sees nothing, it fills it."""
     for region in cut_out(frame, [(box, confidence)]):
-        if (mask := region.within(box)).any():
+        mask = region.within(box)
+        if border_share(mask) > 0.5 and not mask[box.height // 2, box.width // 2]:  # it took the sky around a fin
+            mask = clean_mask(~mask)
+        if mask.any():
             return Region(box, mask, origin, confidence if origin == Origin.PERSON else region.confidence)
     return Region(box, np.ones(box.size[::-1], bool), origin, confidence)
 

@@ -4,12 +4,12 @@ import cv2
 import numpy as np
 
 from reid_core.arrays import Floats, Mask
-from reid_core.geometry import Box, Size, size_of
+from reid_core.geometry import Box, size_of
 from reid_core.patterns.fin.curves import arc_lengths, resampled, smoothed
 
 POINTS = 1200  # around the outline
 FLATTEST = 0.55  # the slope at which an edge has become the back or the waterline
-MOSTLY_FIN = 0.7  # of the mask
+MOSTLY_FIN = 0.45  # of the mask
 GIVE_UP = 0.3  # of the descent so far, lost to running level
 
 
@@ -23,23 +23,25 @@ def outline_of(mask: Mask) -> Floats:
     return resampled(np.vstack([largest, largest[:1]]), POINTS + 1)[:-1]
 
 
-def edges_of(mask: Mask) -> tuple[Floats, Floats]:
-    """The right and the left edge of the fin, each from the tip to the base."""
-    right, left = _edges(mask)
+def edges_of(mask: Mask, boxed: bool) -> tuple[Floats, Floats]:
+    """The right and the left edge of the fin, each from the tip to the base. A `boxed` mask may end at a box."""
+    right, left = _edges(mask, boxed)
     both = np.vstack([right, left])
     fin = Box.between(*both.min(0), *both.max(0))
-    near = fin.grown(0.4) & Box(0, 0, *size_of(mask))
+    near = fin.grown(0.6) & Box(0, 0, *size_of(mask))
     if mask[near.slices].sum() > MOSTLY_FIN * mask.sum() or min(near.size) < 16:
         return right, left
-    right, left = _edges(mask[near.slices])  # on a whole body, the first look is too coarse
+    right, left = _edges(mask[near.slices], boxed)  # on a whole body, the first look is too coarse
     return right + np.float32(near[:2]), left + np.float32(near[:2])
 
 
-def _edges(mask: Mask) -> tuple[Floats, Floats]:
+def _edges(mask: Mask, boxed: bool) -> tuple[Floats, Floats]:
     outline = outline_of(mask)
-    around = np.roll(outline, -_tip(outline, mask.shape[1]), axis=0)
+    around = np.roll(outline, -_tip(outline, mask), axis=0)
     around = np.vstack([around, around[:1]])
-    right, left = (side[: _base(side, size_of(mask)) + 1] for side in (around, around[::-1]))
+    first, last = (outline[:, 0].min(), outline[:, 0].max()) if boxed else (0, mask.shape[1] - 1)
+    border = np.array([[first, 0], [last, len(mask) - 1]])
+    right, left = (side[: _base(side, border) + 1] for side in (around, around[::-1]))
     return right, left
 
 
@@ -58,7 +60,7 @@ def _bulge(edge: Floats) -> float:
     return float(((edge - edge[0]) @ (chord[1], -chord[0])).mean() / (chord @ chord + 1e-9))
 
 
-def _tip(outline: Floats, width: int) -> int:
+def _tip(outline: Floats, mask: Mask) -> int:
     """The high point that juts up most sharply, then the sharpest bend near it."""
 
     def jut(reach: int) -> np.ndarray:
@@ -67,19 +69,22 @@ def _tip(outline: Floats, width: int) -> int:
 
     step = arc_lengths(outline)[-1] / POINTS + 1e-9
     height = (outline[:, 1].max() - outline[:, 1]) / (np.ptp(outline[:, 1]) + 1e-9)
-    cut_off = np.abs(outline[:, 0] - (width - 1) / 2) > 0.48 * width  # a corner that the photo's side made
+    cut_off, width = np.zeros(POINTS), mask.shape[1]  # a corner where the photo's side cuts a body is no tip
+    for column in (0, width - 1):
+        if mask[:, column].sum() > 0.25 * np.ptp(outline[:, 1]):
+            cut_off[np.abs(outline[:, 0] - column) < 0.06 * width] = 1
     peak = int((height - cut_off - jut(POINTS // 30)[:, 1] - jut(POINTS // 12)[:, 1]).argmax())
     near = (peak + np.arange(-POINTS // 40, POINTS // 40)) % POINTS
-    return int(near[np.linalg.norm(jut(POINTS // 20)[near], axis=1).argmax()])
+    return int(near[(np.linalg.norm(jut(POINTS // 20)[near], axis=1) - cut_off[near]).argmax()])
 
 
-def _base(side: Floats, size: Size) -> int:
-    """How far the outline runs from the tip before it levels out, turns back or leaves the photo."""
+def _base(side: Floats, border: np.ndarray) -> int:
+    """How far the outline runs from the tip before it levels out, turns back or meets the border."""
     side = side[: POINTS * 3 // 5]
     steps = np.diff(smoothed(side, POINTS / 80), axis=0)
     depth = side[1:, 1] - side[0, 1]
     under_way = np.maximum.accumulate(depth) > 0.3 * depth.max()
-    at_border = ((side[1:] < 1.5) | (side[1:] > np.subtract(size, 2.5))).any(1)
+    at_border = ((side[1:] < border[0] + 1.5) | (side[1:] > border[1] - 1.5)).any(1)
     descent = np.where(
         at_border & under_way, -np.abs(steps).sum(1), steps[:, 1] - FLATTEST * np.abs(steps[:, 0])
     ).cumsum()

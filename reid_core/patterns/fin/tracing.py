@@ -8,7 +8,7 @@ import numpy as np
 
 from reid_core.arrays import Floats, Rgb
 from reid_core.errors import ResightError
-from reid_core.geometry import Trace, size_of
+from reid_core.geometry import Origin, Trace, size_of
 from reid_core.patterns.fin.curves import arc_lengths, normals, resampled, sampled, smoothed
 from reid_core.patterns.fin.edge_map import LENGTH, EdgeMap, Judge, edge_map, stock_judge
 from reid_core.patterns.fin.landmarks import POINTS, edges_of, outline_of, trails_right
@@ -49,7 +49,9 @@ class Tracer:
         self.chip, self.rgb = chip, chip.sharpest(SHARPEST_SIDE)
 
     def automatic(self, judge: Judge) -> Trace:
-        right, left = (self._from_mask(edge) for edge in edges_of(self.chip.mask))
+        right, left = (
+            self._from_mask(edge) for edge in edges_of(self.chip.mask, self.chip.region.origin != Origin.ROUGH)
+        )
         lean = trails_right(right, left)
         guides = [right if lean > 0 else left] if abs(lean) > CLEAR_LEAN else [right, left]
         paths = [edge_map(self.rgb, guide).best_path(guide[[0, -1]], judge) for guide in guides]
