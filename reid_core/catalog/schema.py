@@ -152,6 +152,16 @@ _THIRD = """
 ALTER TABLE animals ADD COLUMN quality INTEGER;  -- of the photo, by a person: 1 poor to 3 good
 ALTER TABLE animals ADD COLUMN distinctiveness INTEGER;  -- of the marks, likewise
 ALTER TABLE animals ADD COLUMN unidentifiable INTEGER NOT NULL DEFAULT 0;  -- no one could ever tell
+CREATE TABLE judgements (  -- two animals that a person compared, and did not take for one
+    id INTEGER PRIMARY KEY,
+    first_id INTEGER NOT NULL REFERENCES animals,  -- the lower id
+    second_id INTEGER NOT NULL REFERENCES animals,
+    verdict TEXT NOT NULL CHECK (verdict IN ('different', 'unsure')),
+    deleted INTEGER NOT NULL DEFAULT 0,
+    version INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX judgements_by_first ON judgements (first_id);
+CREATE INDEX judgements_by_second ON judgements (second_id);
 """
 
 # Each brings a record from the format before to the next; a new record takes them all. A released one never changes.
