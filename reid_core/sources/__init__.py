@@ -12,13 +12,29 @@ from reid_core.sources.archive import archive_members
 from reid_core.sources.bundle import read_bundle
 from reid_core.sources.entry import Entry
 from reid_core.sources.folder import is_image, photos_under, read_folder
+from reid_core.sources.options import FIELDS, Question, ReadOptions, parse_column, parse_shift
+from reid_core.sources.previewing import Camera, Preview
 from reid_core.sources.table import TABLE_SUFFIXES, read_table
 from reid_core.sources.uploads import read_uploads
 
-__all__ = ["Entry", "entries_from_uploads", "photos_under", "read_source"]
+__all__ = [
+    "FIELDS",
+    "Camera",
+    "Entry",
+    "Preview",
+    "Question",
+    "ReadOptions",
+    "entries_from_uploads",
+    "parse_column",
+    "parse_shift",
+    "photos_under",
+    "preview",
+    "read_source",
+]
+_AS_IT_IS = ReadOptions()
 
 
-def read_source(source: Path) -> list[Entry]:
+def read_source(source: Path, options: ReadOptions = _AS_IT_IS) -> list[Entry]:
     """The entries of a folder, a ZIP, a table or one photo. No photo is read until its entry is loaded."""
     try:
         return _at_least_one(_read_by_kind(source), str(source))
@@ -26,12 +42,19 @@ def read_source(source: Path) -> list[Entry]:
         raise ResightError(str(error)) from error
 
 
-def entries_from_uploads(files: Sequence[tuple[str, bytes]]) -> list[Entry]:
+def entries_from_uploads(files: Sequence[tuple[str, bytes]], options: ReadOptions = _AS_IT_IS) -> list[Entry]:
     """The entries of (relative path, bytes) pairs: photos, ZIPs, or a table with its photos."""
     try:
         return _at_least_one(read_uploads(files), files[0][0] if len(files) == 1 else "The upload")
     except BadFile as error:
         raise ResightError(str(error)) from error
+
+
+def preview(source: Path | Sequence[tuple[str, bytes]], options: ReadOptions = _AS_IT_IS) -> Preview:
+    """Of a path or an upload. Raises what the import would raise, a Question included."""
+    entries = read_source(source, options) if isinstance(source, Path) else entries_from_uploads(source, options)
+    rows = tuple({"file": entry.file, "individual": entry.individual or ""} for entry in entries[:10])
+    return Preview("photos", len(entries), len({entry.individual for entry in entries} - {None}), rows)
 
 
 def _read_by_kind(source: Path) -> list[Entry]:
