@@ -162,6 +162,26 @@ CREATE TABLE judgements (  -- two animals that a person compared, and did not ta
 );
 CREATE INDEX judgements_by_first ON judgements (first_id);
 CREATE INDEX judgements_by_second ON judgements (second_id);
+CREATE TABLE vouched_names (  -- the hunt doubted this animal's name, and a person found it right
+    id INTEGER PRIMARY KEY,
+    animal_id INTEGER NOT NULL REFERENCES animals,
+    individual_id INTEGER NOT NULL REFERENCES individuals,
+    kind TEXT NOT NULL,  -- of the doubt
+    deleted INTEGER NOT NULL DEFAULT 0,
+    version INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE second_opinions (  -- on an encounter, given without seeing its name
+    id INTEGER PRIMARY KEY,
+    animal_id INTEGER NOT NULL REFERENCES animals,  -- one of the encounter's
+    decider TEXT NOT NULL,
+    reviewer TEXT NOT NULL,
+    verdict TEXT NOT NULL CHECK (verdict IN ('agrees', 'differs', 'unsure')),
+    named_id INTEGER NOT NULL REFERENCES individuals,  -- the first answer
+    match_id INTEGER REFERENCES animals,  -- the one that the reviewer took it for; NULL for none of those shown
+    settled INTEGER NOT NULL DEFAULT 0,
+    deleted INTEGER NOT NULL DEFAULT 0,
+    version INTEGER NOT NULL DEFAULT 0
+);
 """
 
 # Each brings a record from the format before to the next; a new record takes them all. A released one never changes.
