@@ -182,6 +182,32 @@ CREATE TABLE second_opinions (  -- on an encounter, given without seeing its nam
     deleted INTEGER NOT NULL DEFAULT 0,
     version INTEGER NOT NULL DEFAULT 0
 );
+CREATE TABLE imports (  -- jobs that outlive their process, each kept until it is dismissed
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    request TEXT NOT NULL,  -- JSON: the source, and how to read it
+    title TEXT NOT NULL,
+    author TEXT NOT NULL,
+    state TEXT NOT NULL DEFAULT 'running',  -- or stopped, failed or finished
+    error TEXT,
+    action_id INTEGER REFERENCES actions,
+    stage TEXT NOT NULL DEFAULT 'Waiting to start',
+    done INTEGER NOT NULL DEFAULT 0,
+    total INTEGER NOT NULL DEFAULT 0,
+    seconds_left REAL
+);
+CREATE TABLE import_files (  -- what became of each file, written together with its photo
+    import_id INTEGER NOT NULL REFERENCES imports ON DELETE CASCADE,
+    key TEXT NOT NULL,  -- of its name and labels
+    file TEXT NOT NULL,
+    digest TEXT,
+    photos INTEGER NOT NULL,
+    animals INTEGER NOT NULL,
+    already_there INTEGER NOT NULL,
+    no_animal INTEGER NOT NULL,
+    flagged INTEGER NOT NULL,
+    failure TEXT
+);
+CREATE INDEX import_files_by_import ON import_files (import_id);
 """
 
 # Each brings a record from the format before to the next; a new record takes them all. A released one never changes.
