@@ -16,7 +16,7 @@ from reid_core.catalog.masks import mask_key
 from reid_core.catalog.name_hints import name_reader
 from reid_core.catalog.queries import Animal, Counts, Individual
 from reid_core.catalog.record import CHOICES, RECORD_FILE, Record
-from reid_core.catalog.searcher import Searcher
+from reid_core.catalog.searcher import Searcher, Snapshot
 from reid_core.catalog.side_hints import SideHints
 from reid_core.catalog.store import Store
 from reid_core.catalog.thumbnails import thumbnail
@@ -92,6 +92,10 @@ class Catalog:
         with self.record.action(f"Chose {settings.in_words()}", author_or_login(author)) as action:
             action.update("settings", 1, **{name: getattr(settings, name) for name in CHOICES})
         self.catch_up(progress)
+
+    def gallery(self, progress: Progress = silent) -> Snapshot | None:
+        """The named animals as they are now, ready to search. None while there are none."""
+        return self._searcher.current(progress)
 
     def counts(self) -> Counts:
         return queries.counts(self.record)
