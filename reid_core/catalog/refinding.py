@@ -23,7 +23,7 @@ NAME_MOVED = "The photo was searched again; its name went to the likeliest of th
 
 def mark_box(store: Store, photo: StoredPhoto, box: Box, author: str) -> Animal:
     """A box inside a find that no one has checked corrects that find, which keeps its name. Others add animals."""
-    region = drawn_region(Frame(store.photo(photo)), box)
+    region = drawn_region(Frame(store.photo(photo)), box, store.record.settings)
     with store.record.action(f"Drew a box in {photo.file}", author) as action:
         unchecked = queries.animals(store.record, "photo_id = ? AND NOT mask_checked", photo.id)
         around = [each for each in unchecked if holds(each.box, region.box) or each.box.iou(region.box) >= SAME_BOX]

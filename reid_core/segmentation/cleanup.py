@@ -23,6 +23,12 @@ def clean_mask(mask: Mask) -> Mask:
     return cv2.GaussianBlur(_without_specks_and_holes(closed), (0, 0), SMOOTHING_SIGMA * size) > 127
 
 
+def border_share(mask: Mask) -> float:
+    """How much of its picture's border it covers, a little way in: predicted masks stop short of the very edge."""
+    y, x = (length // 16 for length in mask.shape)
+    return float(np.concatenate([mask[y], mask[-1 - y], mask[:, x], mask[:, -1 - x]]).mean())
+
+
 def _without_specks_and_holes(mask: Grey) -> Grey:
     outlines, _ = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     areas = [cv2.contourArea(outline, oriented=True) for outline in outlines]  # a hole's is positive

@@ -14,7 +14,7 @@ from reid_core.models.trained import TrainedModel
 from reid_core.profiles import BODY, FIN, SAM, Settings
 from reid_core.progress import Progress
 from reid_core.segmentation.chip import CHIP_SIDE, Chip, Frame, cut_chip
-from reid_core.segmentation.cleanup import border_share, clean_mask
+from reid_core.segmentation.cleanup import clean_mask
 from reid_core.segmentation.fin_mask import fin_in_box, sharpened
 from reid_core.segmentation.foreground import foreground
 
@@ -115,26 +115,17 @@ def _to_extent(frame: Frame, part: Region, settings: Settings) -> Region:
     return part
 
 
-def _found(frame: Frame, box: Box, confidence: float, settings: Settings) -> Region:
+def _found(frame: Frame, box: Box, confidence: float, settings: Settings, origin: Origin = Origin.MODEL) -> Region:
     if settings.profile == FIN and (mask := fin_in_box(frame, box, settings.model)).any():
-        return Region(box, mask, Origin.MODEL, confidence)
-    return _boxed(frame, box, confidence, Origin.MODEL)
+        return Region(box, mask, origin, confidence)
+    from reid_core.segmentation.part import part_in
+
+    return part_in(frame, box, confidence, origin)
 
 
-def _boxed(frame: Frame, box: Box, confidence: float, origin: Origin) -> Region:
-    """Keeps its box, as a part has no outline where it joins the body. If the segmenter sees nothing, it fills it."""
-    for region in cut_out(frame, [(box, confidence)]):
-        mask = region.within(box)
-        if border_share(mask) > 0.5 and not mask[box.height // 2, box.width // 2]:  # it took the sky around a fin
-            mask = clean_mask(~mask)
-        if mask.any():
-            return Region(box, mask, origin, confidence if origin == Origin.PERSON else region.confidence)
-    return Region(box, np.ones(box.size[::-1], bool), origin, confidence)
-
-
-def drawn_region(frame: Frame, box: Box) -> Region:
+def drawn_region(frame: Frame, box: Box, settings: Settings) -> Region:
     """For a box that a person drew to teach with."""
-    return _boxed(frame, _usable(box, frame), 1.0, Origin.PERSON)
+    return _found(frame, _usable(box, frame), 1.0, settings, Origin.PERSON)
 
 
 def animal_in_box(frame: Frame, box: Box, model: str) -> Chip:

@@ -53,7 +53,7 @@ def test_a_fine_survey_is_cut_into_overlapping_tiles():
 
 def test_the_threshold_and_the_extent(taught_catalog):
     frame, settings = sea_frame(100), taught_catalog.settings
-    ((_, confidence),) = find_boxes(frame.rgb, FRAME, replace(settings, threshold=0.5))
+    ((_, confidence),) = find_boxes(frame.rgb, FRAME, settings)
     assert settings.model_called("finder").network().boxes(frame.rgb, FRAME, confidence + 0.01) == []
     (fin,), (body,) = (
         find_regions(Frame(photo_of(frame)), replace(settings, extent=each)) for each in ("part", "body")

@@ -15,8 +15,9 @@ def test_drawing_teaching_and_searching(page, tmp_path):
         page.goto(f"{url}/teach")
         see(page, "2 photos marked")
         expect(page.get_by_role("button", name="Teach")).to_be_disabled()
-        page.get_by_text("3", exact=True).click()
-        see(page, "3 of 4")
+        for number in (2, 3):
+            press(page, "Next page")
+            see(page, f"{number} of 4")
         shown, box = page.get_by_alt_text("Drag a box").bounding_box(), drawn.boxes[0]
         zoom = shown["width"] / FRAME.width
         page.mouse.move(shown["x"] + zoom * box.x, shown["y"] + zoom * box.y)
@@ -26,7 +27,7 @@ def test_drawing_teaching_and_searching(page, tmp_path):
         see(page, "3 photos marked")
         press(page, "Teach")
         see(page, "The finder is taught")
-        page.get_by_text("4", exact=True).click()
+        press(page, "Next page")
         see(page, "Add the pink box")
         press(page, "Search them")
         see(page, "Keep 1 (Nick)")

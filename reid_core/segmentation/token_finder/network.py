@@ -88,7 +88,7 @@ def _best_box(gains: np.ndarray, start: Box) -> Box:
     bands[tops[:, None] >= bottoms] = 0
     totals = bands[:, :, None, rights] - bands[:, :, lefts, None]
     totals[:, :, lefts[:, None] >= rights] = 0
-    top, bottom, left, right = np.unravel_index(totals.argmax(), totals.shape)
+    top, bottom, left, right = map(int, np.unravel_index(totals.argmax(), totals.shape))
     return Box.between(lefts[left], tops[top], rights[right], bottoms[bottom]) if totals.max() > 0 else Box(0, 0, 0, 0)
 
 

@@ -65,7 +65,7 @@ def teach_finder(
 
 def _shaken(box: Box, random: np.random.Generator) -> Box:
     """As the survey might have placed it."""
-    size = box.size * np.exp(random.uniform(-0.4, 0.5) + random.uniform(-0.15, 0.15, 2))
+    size = np.array(box.size) * np.exp(random.uniform(-0.4, 0.5) + random.uniform(-0.15, 0.15, 2))
     centre = box[:2] + box.size * random.uniform(0.25, 0.75, 2)
     return Box.between(*(centre - size / 2), *(centre + size / 2))
 

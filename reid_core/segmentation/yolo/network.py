@@ -38,7 +38,7 @@ class YoloNetwork(Network):
         definition = checked(json.loads(recipe.layers))
         self.on_resnet = definition["backbone"][0] == RESNET_LAYER
         kind = SegmentationModel if recipe.segment else DetectionModel
-        self.yolo = kind(definition | {"nc": len(recipe.classes)}, verbose=False)
+        self.yolo: Any = kind(definition | {"nc": len(recipe.classes)}, verbose=False)
         self.yolo.args = DEFAULT_CFG  # the weights of the losses
         for name, module in self.yolo.named_modules():
             if isinstance(module, torch.nn.BatchNorm2d):

@@ -39,8 +39,11 @@ def start_of(recipe: YoloRecipe, progress: Progress) -> tuple[Definition, dict[s
 
 def _resnet_weights(progress: Progress) -> dict[str, torch.Tensor]:
     weights = load_file(model_folder(RESNET_WEIGHTS, progress) / "model.safetensors")
-    named = ((*name.split(".", 1), each) for name, each in weights.items())
-    return {f"model.0.m.{_RESNET_PARTS[part]}.{rest}": each for part, rest, each in named if part in _RESNET_PARTS}
+    return {
+        name.replace(part, f"model.0.m.{_RESNET_PARTS[part]}", 1): each
+        for name, each in weights.items()
+        if (part := name.split(".")[0]) in _RESNET_PARTS
+    }
 
 
 def _published(name: str, progress: Progress) -> Path:

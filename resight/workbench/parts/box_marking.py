@@ -25,7 +25,7 @@ from resight.workbench.state.teaching import picture_of, seeing
 def show_box_marking(catalog: Catalog, photos: list[StoredPhoto]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         heading, key = st.container(), f"teach-photo-{catalog.folder}"
-        page = st.pagination(len(photos), key=key, persist_state="session") if len(photos) > 1 else 1
+        page = st.pagination(len(photos), key=key, persist_state="session", width=360) if len(photos) > 1 else 1
     photo, settings = photos[min(page, len(photos)) - 1], catalog.settings
     heading.markdown(f"**{plain(photo.file)}** :gray[· {page} of {len(photos)}]")
     animals, frame = queries.animals(catalog.record, "photo_id = ?", photo.id), Box(0, 0, photo.width, photo.height)
