@@ -162,6 +162,21 @@ CREATE TABLE judgements (  -- two animals that a person compared, and did not ta
 );
 CREATE INDEX judgements_by_first ON judgements (first_id);
 CREATE INDEX judgements_by_second ON judgements (second_id);
+CREATE TABLE review_searches (  -- worked out ahead for an unnamed animal; can always be made again
+    key TEXT NOT NULL,  -- its mask's
+    among_unnamed INTEGER NOT NULL,  -- whether the other unnamed animals were searched too
+    revision INTEGER NOT NULL,  -- of the record, as it was searched
+    fit TEXT NOT NULL,  -- empty for an uncalibrated one
+    calibration TEXT,  -- JSON
+    probability REAL NOT NULL,  -- of the best individual
+    found BLOB NOT NULL,  -- animals' ids and scores, the best first
+    PRIMARY KEY (key, among_unnamed)
+);
+CREATE TABLE review_claims (  -- who has been dealt an animal
+    animal_id INTEGER PRIMARY KEY,
+    holder TEXT NOT NULL,
+    until REAL NOT NULL  -- seconds since 1970
+);
 CREATE TABLE vouched_names (  -- the hunt doubted this animal's name, and a person found it right
     id INTEGER PRIMARY KEY,
     animal_id INTEGER NOT NULL REFERENCES animals,
