@@ -91,6 +91,18 @@ def test_names_are_hinted_until_the_individuals_change(tmp_path):
     assert "hints" not in summary()
 
 
+def test_a_run_that_is_cut_short_resumes_to_the_same_weights(tmp_path, monkeypatch):
+    def stop_half_way(stage, done, total):
+        if stage == "Training" and done >= 50:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr("reid_core.learning.training.loop.CHECKPOINT_SECONDS", 0)
+    train = partial(train_yolo, [sea_frame(0)], YoloRecipe(steps=2, window=64, batch=2))
+    with pytest.raises(KeyboardInterrupt):
+        train(Run(checkpoint=tmp_path / "checkpoint", progress=stop_half_way))
+    torch.testing.assert_close(train(Run(checkpoint=tmp_path / "checkpoint")).state_dict(), train(Run()).state_dict())
+
+
 def test_whole_encounters_are_held_out_and_none_that_the_model_in_use_has_seen():
     marks = [Marks([SimpleNamespace(digest=f"{at:02}", encounter=f"day {at // 2}")], []) for at in range(20)]
     learned, held = hold_out(marks, frozenset({"00", "05"}))

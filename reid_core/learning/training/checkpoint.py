@@ -39,4 +39,6 @@ def restore_checkpoint(
         return None
     lesson.load_state_dict(parts.pop("lesson"), strict=False)
     optimiser.load_state_dict(optimiser.state_dict() | {"state": {int(owner): each for owner, each in parts.items()}})
+    for weights, state in optimiser.state.items():  # the fused optimiser needs the weights' own memory layout
+        state |= {name: torch.empty_like(weights).copy_(each) for name, each in state.items() if name != "step"}
     return step, done, Curves(**curves)

@@ -33,13 +33,15 @@ class Sighting:
 
 
 class YoloNetwork(Network):
+    yolo: Any
+
     def __init__(self, recipe: YoloRecipe) -> None:
         super().__init__(recipe)
         definition = checked(json.loads(recipe.layers))
         self.on_resnet = definition["backbone"][0] == RESNET_LAYER
         kind = SegmentationModel if recipe.segment else DetectionModel
-        self.yolo: Any = kind(definition | {"nc": len(recipe.classes)}, verbose=False)
-        self.yolo.args = DEFAULT_CFG  # the weights of the losses
+        self.yolo = kind(definition | {"nc": len(recipe.classes)}, verbose=False)
+        vars(self.yolo).update(args=DEFAULT_CFG)  # the weights of the losses
         for name, module in self.yolo.named_modules():
             if isinstance(module, torch.nn.BatchNorm2d):
                 module.momentum = 0.1  # runs are short
