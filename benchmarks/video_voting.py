@@ -116,7 +116,7 @@ class Study:
 
     def _followed(self, detect: Detect) -> list[Followed]:
         return [
-            Followed(composition, clip, follow(Reading(clip), detect, Tracking(), silent))
+            Followed(composition, clip, follow(Reading(clip), detect, Tracking(stride=FRAMES_A_FACE), silent))
             for composition, clip in self._clips
         ]
 

@@ -11,7 +11,7 @@ from reid_core.geometry import Box, resize, size_of
 from reid_core.video.tracking import USUAL_LENGTH
 from reid_core.video.trails import Detection, Sighting, Trail
 
-MATCHES_A_SECOND = 1  # of the clip: what two cores have time for, beside the detector
+MATCHES_A_SECOND = 0.7  # of the clip: what two cores have time for, beside the detector
 FEWEST_MATCHES = 3
 AT_THE_EDGE = 0.3  # the worth of an animal that the frame cuts off
 

@@ -19,7 +19,7 @@ from reid_core.video.trails import Detection, Sighting, Trail
 
 Detect: TypeAlias = Callable[[Rgb, Box], list[Detection]]  # boxes in the frame, from a picture of it at any size
 
-LOOKS_A_SECOND = 2
+LOOKS_A_SECOND = 1.5
 FLOWS_A_SECOND = 15
 GLIMPSE_CONFIDENCE = 0.8  # for an animal that is seen in one frame only
 

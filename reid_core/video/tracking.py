@@ -14,7 +14,7 @@ class Tracking:
 
     vote: str = "average"
     length: int | None = None  # frames of a track that vote; None is up to five, and fewer in a crowded clip
-    stride: int | None = None  # the detector looks at one frame in this many; None is two a second
+    stride: int | None = None  # the detector looks at one frame in this many; None is three in two seconds
     overlap: float = 0.3  # the IoU above which a box continues a track
     one_step: bool = False  # the YOLO with a class for each individual finds and names the animals
 

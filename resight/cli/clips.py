@@ -28,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--stride",
         type=options.whole_number(MOST_STRIDE),
         metavar="N",
-        help="look for animals in one frame of every N (default: two a second)",
+        help="look for animals in one frame of every N (default: three in two seconds)",
     )
     add(
         "--overlap",

@@ -46,7 +46,7 @@ def frames_of(trails):
 
 
 def test_fast_animals_that_pass_each_other_keep_their_tracks(trails):
-    upper, lower = trails([picture((1, 10 + 10 * at, 10), (2, 330 - 10 * at, 60)) for at in range(31)])
+    upper, lower = trails([picture((1, 10 + 10 * at, 10), (2, 330 - 10 * at, 60)) for at in range(31)], stride=5)
     assert [(each.box.x, each.box.y) for each in upper.sightings] == [(x, 10) for x in range(10, 311, 50)]
     assert [(each.box.x, each.box.y) for each in lower.sightings] == [(x, 60) for x in range(330, 29, -50)]
     assert (upper.box_at(0.2), upper.box_at(3.2)) == (Box(30, 10, 40, 40), None)
@@ -60,7 +60,7 @@ def test_another_animal_in_the_same_place_after_a_cut_is_another_track(trails):
 @pytest.mark.parametrize(("hidden", "expected"), [(10, [[0, 5, 20, 25]]), (30, [[0, 5], [40, 45]])])
 def test_a_track_outlasts_only_a_short_absence(trails, hidden, expected):
     seen = [picture((1, 50, 30))] * 10
-    assert frames_of(trails(seen + [picture()] * hidden + seen)) == expected
+    assert frames_of(trails(seen + [picture()] * hidden + seen, stride=5)) == expected
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_overlap_and_stride_on_a_clip_too_slow_for_flow(trails, settings, expect
 
 def test_memory_does_not_grow_with_the_frames(tmp_path):
     def peak(frames):
-        clip = read_clip(write(tmp_path / "a.mp4", [picture((1, 50, 30))] * frames, rate=2))
+        clip = read_clip(write(tmp_path / "a.mp4", [picture((1, 50, 30))] * frames, rate=1))
         tracemalloc.start()
         follow(Reading(clip), blobs, Tracking(), silent)
         most = tracemalloc.get_traced_memory()[1]
@@ -96,7 +96,7 @@ def test_the_best_frames_are_spread_over_a_track_and_shared_between_tracks():
 
     assert [each.frame for each in tracklet(trail([8, 9, 7, 1, 2, 3]), 2)] == [1, 5]
     crowd = [trail([1] * 9), trail([1] * 9, side=50), trail([1, 1])]
-    assert [lengths_in_time(crowd, seconds) for seconds in (1, 7, 60)] == [[1, 1, 1], [2, 3, 2], [5, 5, 2]]
+    assert [lengths_in_time(crowd, seconds) for seconds in (1, 10, 60)] == [[1, 1, 1], [2, 3, 2], [5, 5, 2]]
 
 
 @pytest.mark.parametrize("wrong", [{"vote": "most"}, {"length": 0}, {"stride": 301}, {"overlap": float("nan")}])

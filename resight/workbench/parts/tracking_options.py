@@ -26,7 +26,7 @@ def ask_tracking(offer_one_step: bool) -> Tracking:
         stride = st.number_input(
             "Stride: look at one frame in every",
             *(1, MOST_STRIDE, None),
-            placeholder="Two frames a second",
+            placeholder="Three in two seconds",
             key="tracking-stride",
             persist_state="session",
             help="A smaller stride suits fast animals, and takes longer.",
