@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Sequence
 
 from reid_core.errors import ResightError
 
@@ -24,3 +26,11 @@ def name_key(name: str) -> str:
 def natural_order(name: str) -> list[tuple[str, int]]:
     """Sorts Z2 before Z10."""
     return [(text, int(digits or -1)) for text, digits in re.findall(r"(\D*)(\d*)", name.casefold())]
+
+
+def free_name(taken: Sequence[str]) -> str:
+    """The next in the catalog's commonest series: Z13 after Z12, 008 after 007."""
+    numbered = [found.groups() for name in taken if (found := re.fullmatch(r"(.*?)([0-9]+)", name))] or [("ID-", "000")]
+    series = Counter(name_key(prefix + "0") for prefix, _ in numbered).most_common(1)[0][0]
+    prefix, digits = max((each for each in numbered if name_key(each[0] + "0") == series), key=lambda e: int(e[1]))
+    return f"{prefix}{int(digits) + 1:0{len(digits)}}"

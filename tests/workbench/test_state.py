@@ -3,9 +3,9 @@ import threading
 import pytest
 
 from reid_core.errors import ResightError
+from reid_core.names import free_name
 from resight.server.ports import listen
 from resight.workbench.state import library
-from resight.workbench.state.naming import free_name
 from resight.workbench.state.preferences import change_preferences, read_preferences
 from resight.workbench.state.tasks import RecentTasks
 
