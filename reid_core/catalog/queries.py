@@ -6,9 +6,16 @@ from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
 from reid_core.catalog.record import Record
+from reid_core.catalog.remembering import per_revision
 from reid_core.errors import Conflict
 from reid_core.geometry import Box
 from reid_core.names import name_key, natural_order
+
+# The rows of live_animals with the animals' own columns only, which are read several times as fast.
+LIVE = "(SELECT * FROM animals WHERE NOT deleted AND photo_id NOT IN (SELECT id FROM photos WHERE deleted))"
+# Together with individual_id, tells an animal's encounter: its label, or else its photo.
+ENCOUNTER = "coalesce('label ' || encounter, 'photo ' || photo_id)"
+_EMPTY = "NOT EXISTS (SELECT 1 FROM animals WHERE photo_id = photos.id AND NOT animals.deleted)"
 
 
 @dataclass(frozen=True)
@@ -140,24 +147,41 @@ def photos(record: Record, where: str = "1", *parameters: Any) -> list[StoredPho
 
 
 def photos_without_animals(record: Record) -> list[StoredPhoto]:
-    return photos(record, "NOT EXISTS (SELECT 1 FROM animals WHERE photo_id = photos.id AND NOT animals.deleted)")
+    return photos(record, _EMPTY)
+
+
+def ids_of_empty_photos(record: Record) -> list[int]:
+    return [each for (each,) in record.rows(f"SELECT id FROM photos WHERE NOT deleted AND {_EMPTY} ORDER BY id")]
+
+
+def ids_to_check(record: Record) -> list[int]:
+    """Of the animals that are flagged or wait for a name; those that someone could not tell come last."""
+    where = "individual_id IS NULL AND NOT unidentifiable OR flag IS NOT NULL"
+    return [each for (each,) in record.rows(f"SELECT id FROM {LIVE} WHERE {where} ORDER BY unsure, id")]
 
 
 def individuals(record: Record, search: str = "") -> list[Individual]:
     """Those with a photo, whose present or former name holds `search`."""
+    if not search.strip():
+        return list(_all_individuals(record))
+    key = name_key(search)
+    return [
+        each
+        for each in _all_individuals(record)
+        if any(key in name_key(name) for name in (each.name, *each.former_names))
+    ]
+
+
+@per_revision
+def _all_individuals(record: Record) -> list[Individual]:
     rows = record.rows(
-        """SELECT individual_id, individual, sex,
+        f"""SELECT id, name, sex,
             (SELECT json_group_array(name) FROM individuals WHERE now = individual_id AND NOT deleted),
-            count(*), min(date), max(date), min(id)
-        FROM live_animals WHERE individual_id IS NOT NULL GROUP BY individual_id"""
+            photos, first_seen, last_seen, cover
+        FROM (SELECT individual_id, count(*) photos, min(date) first_seen, max(date) last_seen, min(id) cover
+            FROM {LIVE} GROUP BY individual_id) seen JOIN individuals ON id = individual_id"""
     )
     found = [Individual(row[0], row[1], row[2], tuple(json.loads(row[3])), *row[4:]) for row in rows]
-    if search.strip():
-        found = [
-            each
-            for each in found
-            if any(name_key(search) in name_key(name) for name in (each.name, *each.former_names))
-        ]
     return sorted(found, key=lambda each: natural_order(each.name))
 
 
@@ -177,6 +201,6 @@ def known_individual(record: Record, name: str) -> int | None:
 
 
 def counts(record: Record) -> Counts:
-    sql = """SELECT (SELECT count(*) FROM photos WHERE NOT deleted), count(*), count(individual_id),
-        count(DISTINCT individual_id) FROM live_animals"""
+    sql = f"""SELECT (SELECT count(*) FROM photos WHERE NOT deleted), count(*), count(individual_id),
+        count(DISTINCT individual_id) FROM {LIVE}"""
     return Counts(*record.rows(sql)[0])

@@ -48,6 +48,10 @@ class Record:
             self._threads.connection = connection
         return self._threads.connection
 
+    @property
+    def in_transaction(self) -> bool:
+        return self._connection.in_transaction
+
     def rows(self, sql: str, *parameters: Any) -> list[sqlite3.Row]:
         return self._connection.execute(sql, parameters).fetchall()
 

@@ -31,7 +31,7 @@ def drag(page, start, end):
 def test_clicks_brush_undo_a_conflict_and_the_queue(page, herd_catalog, tmp_path):
     shutil.copytree(herd_catalog.folder, tmp_path / "home" / "Herd")
     catalog = Catalog(tmp_path / "home" / "Herd")
-    first, second, third = (each.animal for each in mask_queue(catalog.record)[:3])
+    first, second, third = (each.animal for each in list(mask_queue(catalog.record))[:3])
     with server(tmp_path / "home") as url:
         page.goto(f"{url}/annotate")
         answered(page, 0)

@@ -16,6 +16,7 @@ from reid_core.segmentation.chip import Frame
 from reid_core.segmentation.marked import SAME_BOX, MarkedPhoto
 
 REPLACED = "A later search replaced this find."  # the flag of an animal that no person deleted
+UNTEACHING = Origin.ROUGH.value, Origin.BODY.value
 HELD_INSIDE = 0.6  # of a box, for it to be a part of what another box shows
 
 
@@ -33,7 +34,7 @@ class Marks:
 
 def is_example(animal: Animal) -> bool:
     """A crop's rough mask shows nothing of finding, and a body would unteach the part that it was grown from."""
-    return animal.mask_checked and animal.origin not in (Origin.ROUGH, Origin.BODY)
+    return animal.mask_checked and animal.origin not in UNTEACHING
 
 
 def marks_in(record: Record, counts: Callable[[Animal], bool] = is_example) -> list[Marks]:
@@ -43,8 +44,14 @@ def marks_in(record: Record, counts: Callable[[Animal], bool] = is_example) -> l
     return [marks for marks in found if marks.examples]
 
 
+def count_marked(record: Record) -> int:
+    """Photos with an example, without reading them."""
+    sql = "SELECT count(DISTINCT photo_id) FROM live_animals WHERE mask_checked AND origin NOT IN (?, ?)"
+    return int(record.value(sql, *UNTEACHING))
+
+
 def require_marked(record: Record, what: str, fewest: int) -> None:
-    if (count := len(marks_in(record))) < fewest:
+    if (count := count_marked(record)) < fewest:
         raise ResightError(
             f"{what} needs at least {fewest} photos with a box or mask that someone drew or accepted. "
             f"There are {count}. Mark them on the Teach screen."

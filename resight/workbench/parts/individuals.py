@@ -11,6 +11,7 @@ from resight.workbench import session
 from resight.workbench.parts.correcting import show_refusal
 from resight.workbench.parts.label_forms import edit_animal, edit_individual
 from resight.workbench.parts.messages import counted, plain
+from resight.workbench.parts.sightings import show_sightings
 from resight.workbench.parts.tiles import one_page, show_thumbnail, tiles
 from resight.workbench.state.batch import Batch
 
@@ -60,7 +61,17 @@ def _show_individual(catalog: Catalog, individual: Individual) -> None:
     st.header(plain(individual.name))
     formerly = f" · formerly {plain(', '.join(individual.former_names))}" if individual.former_names else ""
     st.caption(_sightings(individual) + (f" · {plain(individual.sex)}" if individual.sex else "") + formerly)
-    names, tools, ticked = [each.name for each in catalog.individuals()], st.container(), []
+    photos, seen = st.tabs(["Photos", "Sightings"], key="individual-section", on_change="rerun")
+    if seen.open:
+        with seen:
+            show_sightings(catalog, individual, _choose)
+    else:
+        with photos:
+            _show_photos(catalog, individual)
+
+
+def _show_photos(catalog: Catalog, individual: Individual) -> None:
+    tools, ticked = st.container(), []
     animals = one_page(catalog.animals(individual.name), f"individual-{individual.id}")
     for number, (side, group) in enumerate(groupby(animals, lambda animal: animal.side)):
         st.subheader(f"{plain(side.capitalize())} side" if side else "Side not recorded")
@@ -73,6 +84,6 @@ def _show_individual(catalog: Catalog, individual: Individual) -> None:
                 with st.container(horizontal=True):
                     if st.button("Open in Identify", f"open-{animal.id}", type="tertiary", icon=":material/search:"):
                         open_in_identify(catalog, [animal])
-                    edit_animal(animal, names)
+                    edit_animal(animal)
     with tools:
-        edit_individual(individual, names, ticked)
+        edit_individual(individual, ticked)

@@ -16,7 +16,7 @@ SEXES = ["female", "male"]
 TYPED = {"species": "Species", "date": "Date (year-month-day)", "place": "Place", "encounter": "Encounter"}
 
 
-def edit_animal(animal: Animal, names: Sequence[str]) -> None:
+def edit_animal(animal: Animal) -> None:
     """Saving passes the animal as it was shown, so that another person's change since is a conflict."""
     panel = st.popover("Edit", icon=":material/edit:", type="tertiary", key=f"edit-{animal.id}", on_change="rerun")
     seen_key = f"seen-{animal.id}"
@@ -38,7 +38,7 @@ def edit_animal(animal: Animal, names: Sequence[str]) -> None:
 
     with panel:
         with st.form(key, border=False, width=340):
-            _choice("Individual", names, seen.individual, f"{key}-individual")
+            _choice("Individual", _names(), seen.individual, f"{key}-individual")
             _choice("Side", ["left", "right"], seen.side, f"{key}-side")
             for field, label in TYPED.items():
                 st.text_input(label, getattr(seen, field) or "", key=f"{key}-{field}")
@@ -52,9 +52,9 @@ def edit_animal(animal: Animal, names: Sequence[str]) -> None:
                 st.button(label, f"{key}-{label}", on_click=finish, args=(delete, "Deleted. History can undo it."))
 
 
-def edit_individual(individual: Individual, names: Sequence[str], ticked: Sequence[Animal]) -> None:
+def edit_individual(individual: Individual, ticked: Sequence[Animal]) -> None:
     """`ticked` are the photos to move or split off."""
-    name, others = individual.name, [each for each in names if each != individual.name]
+    name, others = individual.name, [each for each in _names() if each != individual.name]
     fix, photos = session.corrections(), counted(len(ticked), "ticked photo")
     form = partial(_one_field_form, f"{individual.id}-{name}")
     with st.container(horizontal=True):
@@ -89,6 +89,10 @@ def edit_individual(individual: Individual, names: Sequence[str], ticked: Sequen
             st.button(
                 f"Delete {plain(name)}", on_click=attempt, args=(partial(fix.delete_individual, name), "Deleted.")
             )
+
+
+def _names() -> list[str]:
+    return [each.name for each in session.catalog().individuals()]
 
 
 def _choice(label: str, options: Sequence[str], current: str | None, key: str) -> None:

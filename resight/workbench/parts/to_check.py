@@ -6,7 +6,7 @@ import streamlit as st
 
 from reid_core.catalog import queries
 from reid_core.catalog.api import Catalog
-from reid_core.catalog.queries import Animal, StoredPhoto
+from reid_core.catalog.queries import StoredPhoto
 from reid_core.errors import ResightError
 from reid_core.progress import Progress
 from resight.workbench import session
@@ -21,14 +21,13 @@ from resight.workbench.state.searches import finding
 from resight.workbench.state.tasks import Task
 
 
-def waiting(catalog: Catalog) -> tuple[list[Animal], list[StoredPhoto]]:
-    animals = queries.animals(catalog.record, "individual_id IS NULL OR flag IS NOT NULL", order="unsure, id")
-    return animals, queries.photos_without_animals(catalog.record)
+def count_to_check(catalog: Catalog) -> int:
+    return len(queries.ids_to_check(catalog.record)) + len(queries.ids_of_empty_photos(catalog.record))
 
 
 def show_to_check(catalog: Catalog) -> None:
     show_refusal()
-    animals, photos = waiting(catalog)
+    animals, photos = queries.ids_to_check(catalog.record), queries.photos_without_animals(catalog.record)
     if not animals and not photos:
         st.success("Nothing to check: every photo has an animal, and every animal a name.", icon=":material/done_all:")
     if animals:
@@ -37,9 +36,9 @@ def show_to_check(catalog: Catalog) -> None:
         _show_empty_photos(catalog, photos)
 
 
-def _show_animals(catalog: Catalog, animals: Sequence[Animal]) -> None:
-    st.subheader(f"{counted(len(animals), 'animal')} to name or confirm")
-    shown, names = one_page(animals, "unnamed"), [each.name for each in catalog.individuals()]
+def _show_animals(catalog: Catalog, ids: Sequence[int]) -> None:
+    st.subheader(f"{counted(len(ids), 'animal')} to name or confirm")
+    shown = sorted(queries.animals_among(catalog.record, one_page(ids, "unnamed")), key=lambda each: each.unsure)
     if len(shown) > 1 and st.button("Go through these in Identify", type="primary", icon=":material/search:"):
         open_in_identify(catalog, shown)
     for tile, animal in tiles(shown, "unnamed"):
@@ -49,12 +48,12 @@ def _show_animals(catalog: Catalog, animals: Sequence[Animal]) -> None:
                 open_in_identify(catalog, [animal])
             status = f"{animal.individual}?" if animal.individual else "Can’t tell" if animal.unsure else "No name"
             st.caption(f"**{plain(status)}** · {plain(animal.file)}  \n{plain(animal.flag or '')}")
-            edit_animal(animal, names)
+            edit_animal(animal)
 
 
 def _show_empty_photos(catalog: Catalog, photos: Sequence[StoredPhoto]) -> None:
     st.subheader(f"{counted(len(photos), 'photo')} with no animal found")
-    files = {each.id: each.file for each in photos}
+    files = {each.id: each.file for each in one_page(photos, "empty")}
     photo_id = st.selectbox("Photo", list(files), format_func=files.__getitem__, width=480)
     photo = catalog.store.photo(next(each for each in photos if each.id == photo_id))
     if (where := ask_where(photo, False, "recorded")) is None:

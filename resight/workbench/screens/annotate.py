@@ -35,12 +35,12 @@ def show() -> None:
         st.caption(f"**{plain(catalog.folder.name)}** · {counted(len(queue), 'mask')} to check", width="content")
     if show_change():
         return
-    if tour.visit is None and (ahead := tour.ahead(queue)):
-        tour.visit = Visit(ahead[0].photo, ahead[0].animal)
+    if tour.visit is None and (first := tour.next_in(queue)):
+        tour.visit = Visit(first.photo, first.animal)
     if (visit := tour.visit) is None:
         _show_end(catalog, tour, len(queue))
         return
-    waiting = next((each for each in queue if (each.photo, each.animal) == (visit.photo, visit.opened)), None)
+    waiting = queue.at((visit.photo.id, visit.opened.id if visit.opened else None))
     _show_heading(visit, waiting)
     if fixing_trace(visit.id):
         return
@@ -54,7 +54,7 @@ def show() -> None:
     edit_mask(opened, visit.id, _commands(catalog, tour, visit, empty=bool(waiting and not waiting.animal)))
     if visit.just_saved and visit.opened:
         _show_outcome(catalog, visit.opened, visit.id)
-    for following in tour.ahead(queue)[:1]:
+    if following := tour.next_in(queue):
         with suppress(BadFile):  # it is reported when its turn comes
             Visit(following.photo, following.animal).opening(catalog)
 

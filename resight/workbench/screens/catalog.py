@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from annotations.formats.csv_sheet import export_csv
+from reid_core.catalog import queries
 from reid_core.catalog.api import Catalog
 from resight.workbench import session
 from resight.workbench.parts.changes import show_change
@@ -16,12 +17,13 @@ from resight.workbench.parts.profile_picker import pick_catalog_profile
 from resight.workbench.parts.sample_zebras import show_sample_credit
 from resight.workbench.parts.segmenter_picker import pick_segmenter
 from resight.workbench.parts.switcher import show_switcher
-from resight.workbench.parts.to_check import show_to_check, waiting
+from resight.workbench.parts.to_check import count_to_check, show_to_check
 from resight.workbench.parts.welcome import show_welcome
 from resight.workbench.shell import screen
 from resight.workbench.state.preferences import change_preferences
 
 SECTIONS = ["Individuals", "Import", "To check", "Settings"]
+FIRST_ANIMAL = "id = (SELECT id FROM live_animals LIMIT 1)"
 
 
 @screen
@@ -45,7 +47,7 @@ def show() -> None:
         return
     with st.container():
         if counts.photos:
-            to_check = sum(len(each) for each in waiting(catalog))
+            to_check = count_to_check(catalog)
             badge = f" :orange-badge[{to_check:,} to check]" if to_check else ""
             st.markdown(f"{counted(counts.individuals, 'individual')} · {counted(counts.photos, 'photo')}{badge}")
         else:
@@ -74,7 +76,7 @@ def _show_settings(catalog: Catalog) -> None:
         width=360,
         on_change=lambda: change_preferences(author=st.session_state["author"].strip()),
     )
-    pick_catalog_profile(lambda: next(map(catalog.store.chip, catalog.animals()), None))
+    pick_catalog_profile(lambda: next(map(catalog.store.chip, queries.animals(catalog.record, FIRST_ANIMAL)), None))
     pick_segmenter()
     pick_finding_settings()
     st.caption("Everything in this catalog is in one folder. To back it up, stop Resight and copy the folder.")

@@ -8,7 +8,7 @@ from reid_core.catalog import queries, training
 from reid_core.catalog.api import Catalog
 from reid_core.catalog.refinding import find_again, photos_with_unchecked_finds
 from reid_core.catalog.teachers.finder import FEWEST_PHOTOS
-from reid_core.catalog.teachers.marks import marks_in
+from reid_core.catalog.teachers.marks import count_marked
 from reid_core.progress import Progress
 from reid_core.segmentation.finder import FINDER, YOLO, taught_detector
 from resight.workbench import session
@@ -48,7 +48,7 @@ def show() -> None:
 
 
 def _offer_teaching(catalog: Catalog) -> None:
-    marked = len(marks_in(catalog.record))
+    marked = count_marked(catalog.record)
     st.markdown(f"**{counted(marked, 'photo')} marked**")
     busy = is_training(catalog)
     if st.button("Teach", type="primary", icon=":material/school:", disabled=busy or marked < FEWEST_PHOTOS):

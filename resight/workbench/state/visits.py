@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from annotations.review.mask_queue import Waiting
+from annotations.review.mask_queue import MaskQueue, Waiting
 from reid_core.catalog import queries
 from reid_core.catalog.api import Catalog
 from reid_core.catalog.identification import Identification
@@ -105,10 +105,9 @@ class Tour:
     visit: Visit | None = None
     passed: list[tuple[StoredPhoto, Animal | None]] = field(default_factory=list)
 
-    def ahead(self, queue: list[Waiting]) -> list[Waiting]:
+    def next_in(self, queue: MaskQueue) -> Waiting | None:
         places = [*self.passed, *([(self.visit.photo, self.visit.opened)] if self.visit else [])]
-        behind = {(photo.id, animal and animal.id) for photo, animal in places}
-        return [each for each in queue if (each.photo.id, each.animal and each.animal.id) not in behind]
+        return next(queue.without({(photo.id, animal.id if animal else None) for photo, animal in places}), None)
 
     def move_on(self, saved: Animal | None = None) -> None:
         if self.visit:
