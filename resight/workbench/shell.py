@@ -15,6 +15,8 @@ PAGES = {
     "identify": "search",
     "video": "movie",
     "catalog": "photo_library",
+    "results": "insights",
+    "trust": "verified",
     "annotate": "brush",
     "compare": "compare",
     "evaluate": "monitoring",
@@ -24,6 +26,11 @@ PAGES = {
     "label_studio": "sync",
     "visitors": "group",
 }  # script: Material icon
+MENUS = {
+    "Check": ("trust", "annotate", "history"),
+    "Improve": ("evaluate", "teach", "train"),
+    "More": ("video", "compare", "label_studio", "visitors"),
+}  # the other pages are in the bar itself
 _HERE = Path(__file__).parent
 
 
@@ -32,11 +39,20 @@ def show_workbench() -> None:
     st.set_page_config(page_title="Resight", page_icon=str(_HERE / "icon.svg"), layout="wide")
     st.logo(str(_HERE / "logo.svg"), size="large")
     st.html(_HERE / "style.css")
-    pages = [
-        st.Page(page_script(name), title=name.replace("_", " ").title(), icon=f":material/{icon}:")
-        for name, icon in PAGES.items()
-    ]
-    st.navigation(pages, position="top").run()
+    sections = {"": [name for name in PAGES if not menu_of(name)], **MENUS}
+    st.navigation({title: list(map(_page, names)) for title, names in sections.items()}, position="top").run()
+
+
+def menu_of(name: str) -> str | None:
+    return next((title for title, names in MENUS.items() if name in names), None)
+
+
+def title_of(name: str) -> str:
+    return name.replace("_", " ").title()
+
+
+def _page(name: str) -> st.Page:
+    return st.Page(page_script(name), title=title_of(name), icon=f":material/{PAGES[name]}:")
 
 
 def screen(show: Callable[[], None]) -> Callable[[], None]:

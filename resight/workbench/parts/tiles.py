@@ -20,10 +20,10 @@ def tiles(items: Sequence[Item], key: str) -> list[tuple[DeltaGenerator, Item]]:
     return [(grid.container(gap="xsmall"), item) for item in items]
 
 
-def one_page(items: Sequence[Item], key: str) -> Sequence[Item]:
-    pages = -(-len(items) // PAGE_SIZE)
+def one_page(items: Sequence[Item], key: str, size: int = PAGE_SIZE) -> Sequence[Item]:
+    pages = -(-len(items) // size)
     page = st.pagination(pages, key=f"page-{key}-{pages}", persist_state="session") if pages > 1 else 1
-    return items[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
+    return items[(page - 1) * size : page * size]
 
 
 def show_thumbnail(catalog: Catalog, animal: Animal) -> None:

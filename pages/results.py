@@ -1,0 +1,5 @@
+"""The Results screen."""
+
+from resight.workbench.screens.results import show
+
+show()

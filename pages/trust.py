@@ -1,0 +1,5 @@
+"""The Trust screen."""
+
+from resight.workbench.screens.trust import show
+
+show()
