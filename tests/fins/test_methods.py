@@ -6,6 +6,7 @@ import torch
 
 from reid_core.errors import ResightError
 from reid_core.geometry import Trace
+from reid_core.matching.comparison import compare
 from reid_core.methods import methods_in, require_method
 from reid_core.methods.base import Vector, View
 from reid_core.methods.fin_curve.curvature import curvature
@@ -68,6 +69,12 @@ def test_the_outlines_differ_where_the_notch_was_gained():
     differing = np.flatnonzero(outline.compared & ~outline.agrees) / len(outline.agrees)
     assert len(differing) > 4 and np.median(differing) == pytest.approx(0.48, abs=0.06)
     assert outline.agrees.mean() > 0.8
+
+
+def test_compare_shows_one_fin_agreeing_with_its_other_side():
+    comparison = compare(fin_chip(4, 1, mirrored=True, side=320)[0], fin_chip(4, side=320)[0], SETTINGS)
+    assert comparison.agreement > 0.5 and comparison.outlines.first.agrees.mean() > 0.85
+    assert comparison.evidence.shares[FinCurve.name] > 0.6
 
 
 def test_fin_methods_are_for_fins_only():

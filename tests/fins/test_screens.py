@@ -46,6 +46,14 @@ def test_a_fin_is_found_retraced_and_confirmed(page, fin_catalog, tmp_path):
         press(page, "This is Fin 1")
         see(page, "Saved fin.jpg as Fin 1")
 
+        page.get_by_role("link", name="Annotate").click()
+        see(page, "Accept and next")
+        press(page, "Fix the trace")
+        page.get_by_role("button", name="Base").press("ArrowUp")
+        press(page, "Use this trace")
+        see(page, "Saved. The new pattern")
+
+    assert catalog.history()[0].summary.startswith("Corrected a trace")
     added = catalog.animals()[-1]
     pins = catalog.store.region(added).trace.pins
     assert added.individual == "Fin 1"

@@ -25,25 +25,26 @@ from reid_core.segmentation.chip import Chip
 if TYPE_CHECKING:
     from reid_core.patterns.fin.edge_network import EdgeNetwork
 
-FEWEST_TRACES, MOST_TRACES, MOST_HELD = 4, 200, 16
+FEWEST_TRACES, MOST_TRACES, MOST_HELD = 4, 120, 16
 NEAR = 2  # pixels of the map: 0.5% of the edge's length
 
 
 @dataclass(frozen=True, eq=False)
 class Corrected:
-    """A person's trace, on the map that the tracer makes when it knows only the two ends."""
+    """A person's trace, on the map that the tracer makes between two ends."""
 
     edges: EdgeMap
     ends: Floats
     distance: Floats  # of each pixel of the map from the trace
 
     @classmethod
-    def of(cls, chip: Chip) -> "Corrected":
+    def of(cls, chip: Chip) -> list["Corrected"]:
+        """With the ends on the mask, as in an automatic trace; then with the person's own, as in the editor."""
         assert chip.region.trace is not None
         tracer = Tracer(chip)
         line = tracer.in_picture(chip.region.trace.points)
-        edges = tracer.map_through(line[[0, -1]])
-        return cls(edges, line[[0, -1]], distance_to(edges.to_map(line), size_of(edges.band)))
+        maps = [(tracer.map_through(ends), ends) for ends in (tracer.on_mask(line[[0, -1]]), line[[0, -1]])]
+        return [cls(edges, ends, distance_to(edges.to_map(line), size_of(edges.band))) for edges, ends in maps]
 
     def followed(self, judge: Judge) -> float:
         """The share of the best path that is near the person's."""
@@ -93,13 +94,12 @@ class FinEdge(Teacher):
         traces = list(in_parallel(lambda each: Corrected.of(store.chip(each)), animals, "Reading photos", run.progress))
 
         def score(judge: Judge) -> float:
-            return 100 * float(np.mean([each.followed(judge) for each in traces[:held]]))
+            return 100 * float(np.mean([automatic.followed(judge) for automatic, _ in traces[:held]]))
 
         torch.manual_seed(run.seed)
         network, former = cls.build(recipe), score(judge_in(settings))
-        lesson = EdgeLesson(
-            network, [each.cues(0, 0.5) for each in traces[held:]], [each.cues(NEAR, 16) for each in traces[held:]]
-        )
+        taught = [each for pair in traces[held:] for each in pair]
+        lesson = EdgeLesson(network, [each.cues(0, 0.5) for each in taught], [each.cues(NEAR, 16) for each in taught])
         facts = recipe, run.seed, [each.key for each in animals[held:]]
         run_steps(lesson, recipe, lambda: score(network.judge), run, hashlib.sha256(repr(facts).encode()).hexdigest())
         (_, first), *_, (_, last) = run.curves.validation

@@ -62,7 +62,7 @@ class FinCurve(VectorMethod[Curve, NothingToFit]):
         if len(closer) > CLOSER_LOOK:
             scores = np.concatenate([best(block, stride=2) for block in self.blocks])
             closer = np.argsort(np.where(view.allowed, -scores, np.inf), kind="stable")[:CLOSER_LOOK]
-        exact = best(np.stack([self.vector(row) for row in closer]), stride=1)
+        exact = best(np.stack([self.vector(row) for row in closer.tolist()]), stride=1)
         scores = np.minimum(scores, np.median(exact))
         scores[closer] = exact
         return Scores(scores[:, None])

@@ -50,7 +50,8 @@ def _in_lanes(edges: Floats, stride: int, width: int) -> Floats:
             row = lanes[step // stride]
             for scale in range(edges.shape[2]):
                 row[scale, lane] += edges[lane, step, scale]
-    return lanes / np.float32(stride)
+    lanes /= np.float32(stride)
+    return lanes
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)

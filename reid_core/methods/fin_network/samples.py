@@ -34,7 +34,10 @@ class Strip:
         points = resampled((edge.points + 0.5 - box[:2]) / box.size * size_of(picture) - 0.5, PIXELS, np.arange(POINTS))
         across = normals(smoothed(points, PIXELS / 30))
         return cls(
-            cv2.GaussianBlur(picture, (0, 0), 1), points, across[:, ::-1] * np.float32([-1, 1]), across * edge.facing
+            cv2.GaussianBlur(picture, (0, 0), 1),
+            points,
+            across[:, ::-1] * np.array([-1, 1], np.float32),
+            across * edge.facing,
         )
 
     def colours(self, ring: np.ndarray = RING, notches: np.ndarray | None = None) -> Floats:

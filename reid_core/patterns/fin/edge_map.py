@@ -114,7 +114,7 @@ def _local_colour(samples: Floats) -> tuple[np.ndarray, np.ndarray]:
 
 def _nearest(line: Floats, size: Size) -> np.ndarray:
     """For each pixel, roughly the number of the nearest point."""
-    x, y = np.meshgrid(*(np.arange(0, side, 4, np.float32) + 1.5 for side in size))
+    x, y = np.meshgrid(*(np.arange(0, side, 4, dtype=np.float32) + 1.5 for side in size))
     coarse = ((x[..., None] - line[::4, 0]) ** 2 + (y[..., None] - line[::4, 1]) ** 2).argmin(2) * 4
     fine = cv2.resize(coarse.astype(np.float32), None, fx=4, fy=4, interpolation=cv2.INTER_LINEAR)
     return fine[: size[1], : size[0]].astype(np.intp)

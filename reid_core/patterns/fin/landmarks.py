@@ -32,7 +32,8 @@ def edges_of(mask: Mask, boxed: bool) -> tuple[Floats, Floats]:
     if mask[near.slices].sum() > MOSTLY_FIN * mask.sum() or min(near.size) < 16:
         return right, left
     right, left = _edges(mask[near.slices], boxed)  # on a whole body, the first look is too coarse
-    return right + np.float32(near[:2]), left + np.float32(near[:2])
+    corner = np.array(near[:2], np.float32)
+    return right + corner, left + corner
 
 
 def _edges(mask: Mask, boxed: bool) -> tuple[Floats, Floats]:

@@ -72,6 +72,11 @@ class Tracer:
         size = np.array(size_of(self.rgb))
         return np.clip(self.chip.view.fractions(points) * size - 0.5, 0, size - 1).astype(np.float32)
 
+    def on_mask(self, stops: np.ndarray) -> Floats:
+        """The nearest points of the mask's outline."""
+        outline = self._from_mask(outline_of(self.chip.mask))
+        return outline[np.linalg.norm(outline - stops[:, None], axis=2).argmin(1)]
+
     def map_through(self, stops: np.ndarray) -> EdgeMap:
         """Along the mask's outline, bent to meet each stop. Between stops that are far from it, along a line."""
         outline, parts = self._from_mask(outline_of(self.chip.mask)), []
