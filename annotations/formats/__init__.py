@@ -1,28 +1,90 @@
 """Export formats. A new one needs its file and a line in this table."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Protocol
+from typing import Any
 
-from annotations.formats.csv_sheet import export_csv
+from annotations.formats.camtrap_dp import camtrap_files
+from annotations.formats.choices import TYPED, Choices
+from annotations.formats.coco import coco_files
+from annotations.formats.csv_sheet import csv_files
+from annotations.formats.destinations import write_file, write_folder, write_zip
+from annotations.formats.excel_sheet import excel_files
+from annotations.formats.selection import Files, Report, Selection
+from annotations.formats.wildbook import wildbook_files
+from annotations.formats.yolo import yolo_files
 from reid_core import Catalog, ResightError
-from reid_core.files import write_whole
+from reid_core.progress import Progress, silent
 
 
-class Exporter(Protocol):
-    def __call__(self, catalog: Catalog, locations: bool = False) -> bytes: ...
+@dataclass(frozen=True)
+class Format:
+    title: str
+    about: str
+    files: Callable[[Selection], Files]
+    suffix: str | None = None  # of its main file, if that is of use alone
+    several: bool = False  # it has several files, so it goes to a folder or a ZIP
+    asks: tuple[str, ...] = ()  # the choices that it reads, besides the filters
 
 
-FORMATS: dict[str, Exporter] = {
-    "csv": export_csv,
+FORMATS = {
+    "csv": Format("CSV", "One row for each animal.", csv_files, ".csv", asks=("locations",)),
+    "xlsx": Format("Excel", "One row for each animal; names stay as typed.", excel_files, ".xlsx", asks=("locations",)),
+    "wildbook": Format(
+        "Wildbook",
+        "A bulk import sheet and its photos.",
+        wildbook_files,
+        ".xlsx",
+        True,
+        ("locations", "species", "photos"),
+    ),
+    "camtrap-dp": Format(
+        "Camtrap DP",
+        "A camera trap data package. Needs coordinates and a time zone.",
+        camtrap_files,
+        several=True,
+        asks=("locations", "species", "time_zone", "photos"),
+    ),
+    "coco": Format(
+        "COCO", "Photos, boxes and masks, for training.", coco_files, ".json", True, ("locations", "classes", "photos")
+    ),
+    "yolo": Format(
+        "YOLO", "Photos and outlines, for training.", yolo_files, several=True, asks=("locations", "classes", "photos")
+    ),
 }
 
 
-def export_to(catalog: Catalog, format_name: str, path: Path, locations: bool = False) -> None:
-    """The file appears complete or not at all."""
+def export_to(
+    catalog: Catalog,
+    format_name: str,
+    path: Path | str,
+    locations: bool | str | None = False,
+    progress: Progress = silent,
+    **choices: Any,
+) -> Report:
+    """It appears complete or not at all. `choices` are those of `Choices`; `locations=True` means typed ones."""
     if format_name not in FORMATS:
         raise ResightError(f"There is no format {format_name!r}. Choose one of: {', '.join(FORMATS)}.")
-    require_writable(catalog, path)
-    write_whole(path.resolve(), FORMATS[format_name](catalog, locations))
+    chosen, path = FORMATS[format_name], Path(path)
+    wishes, suffix = Choices(TYPED if locations is True else locations or None, **choices), path.suffix.lower()
+    one_file = not chosen.several or suffix == chosen.suffix
+    if one_file or suffix == ".zip":
+        require_writable(catalog, path)
+    else:
+        _require_outside_store(catalog, path)
+    if one_file:
+        wishes = replace(wishes, photos=False)
+    if "locations" not in chosen.asks:
+        wishes = replace(wishes, locations=None)
+    progress("Reading the catalog", 0, 1)
+    selection = Selection(catalog, wishes, suffix, progress)
+    files = chosen.files(selection)
+    if one_file:
+        write_file(path.resolve(), next(iter(files.values())))
+    else:
+        (write_zip if suffix == ".zip" else write_folder)(path.resolve(), files, progress)
+    return selection.report()
 
 
 def require_writable(catalog: Catalog, path: Path) -> None:

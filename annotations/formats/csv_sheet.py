@@ -5,46 +5,34 @@ import io
 import re
 from collections.abc import Iterable
 
-from annotations.formats.locations import is_location_column, without_coordinates
+from annotations.formats.animal_table import animal_table
+from annotations.formats.choices import TYPED, Choices
+from annotations.formats.selection import Files, Selection
 from reid_core import Catalog
-from reid_core.catalog.queries import Animal
 
-LABELS = ("file", "individual", "side", "encounter", "date", "species", "sex", "place", "notes")
-BOX = ("box_x", "box_y", "box_width", "box_height")
-_NEGATIVE_NUMBER = re.compile(r"-\d+([.,]\d+)?")
+# Apostrophes in front count too, so that `'=1` and `=1` stay two names.
+_FORMULA = re.compile(r"(?!-\d+([.,]\d+)?\Z)['\s]*[-=+@]")
+_CHANGED_BY_EXCEL = re.compile(r"0\d+|\d+[eE]\d+|\d{12,}|\d+[-/]\d+")
+
+
+def csv_files(selection: Selection) -> Files:
+    if name := next(filter(_CHANGED_BY_EXCEL.fullmatch, (each.individual or "" for each in selection.animals)), None):
+        selection.notes.append(f"Excel changes a name like {name} when it opens a CSV file. The xlsx format keeps it.")
+    return {"animals.csv": [as_sheet(animal_table(selection))]}
 
 
 def export_csv(catalog: Catalog, locations: bool = False) -> bytes:
-    """UTF-8 with the mark that Excel needs. `locations` keeps places and typed coordinates, never the camera's GPS."""
-    rows = [_row(animal, locations) for animal in catalog.animals()]
-    columns = list(dict.fromkeys([*LABELS, *BOX, *(column for row in rows for column in row)]))
-    if not locations:
-        columns = [column for column in columns if column in BOX or not is_location_column(column)]
-    return as_sheet([columns, *([row.get(column, "") for column in columns] for row in rows)])
+    """`locations` keeps places and typed coordinates, never the camera's GPS."""
+    return as_sheet(animal_table(Selection(catalog, Choices(locations=TYPED if locations else None))))
 
 
-def as_sheet(lines: Iterable[Iterable[str]]) -> bytes:
+def as_sheet(lines: Iterable[Iterable[str]], encoding: str = "utf-8-sig", delimiter: str = ",") -> bytes:
+    """By default with the mark that Excel needs to show accents."""
     sheet = io.StringIO()
-    csv.writer(sheet).writerows(map(_as_text, line) for line in lines)
-    return sheet.getvalue().encode("utf-8-sig")
-
-
-def _row(animal: Animal, locations: bool) -> dict[str, str]:
-    row = {label: getattr(animal, label) or "" for label in LABELS}
-    row |= dict(zip(BOX, map(str, animal.box), strict=True))
-    for heading, cell in animal.extra.items():
-        column = heading.lower() if heading.lower() in (*LABELS, *BOX) else heading
-        while cell and row.get(column) not in (None, "", cell):  # the record says otherwise: keep both
-            column += " (imported)"
-        row[column] = cell or row.get(column, "")
-    if locations:
-        return row
-    return {
-        column: cell if column in ("file", "individual") else without_coordinates(cell) for column, cell in row.items()
-    }
+    csv.writer(sheet, delimiter=delimiter).writerows(map(_as_text, line) for line in lines)
+    return sheet.getvalue().encode(encoding)
 
 
 def _as_text(cell: str) -> str:
     """A leading apostrophe keeps a spreadsheet from running the cell as a formula."""
-    is_formula = cell.lstrip().startswith(("=", "+", "-", "@")) and not _NEGATIVE_NUMBER.fullmatch(cell)
-    return f"'{cell}" if is_formula else cell
+    return f"'{cell}" if cell and _FORMULA.match(cell) else cell

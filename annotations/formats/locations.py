@@ -1,6 +1,7 @@
 """Recognises locations in the columns and notes that people bring, so that exports can leave them out."""
 
 import re
+from functools import lru_cache
 
 REMOVED = "[location left out]"
 
@@ -19,9 +20,11 @@ _COORDINATES = re.compile(
 )
 
 
+@lru_cache(1024)
 def is_location_column(heading: str) -> bool:
     return any(_LOCATION_WORD.fullmatch(word.lower()) for word in _WORDS_OF_HEADING.findall(heading))
 
 
+@lru_cache(4096)
 def without_coordinates(text: str) -> str:
     return _COORDINATES.sub(REMOVED, text)

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from annotations.formats.csv_sheet import BOX, as_sheet
+from annotations.formats.animal_table import BOX
+from annotations.formats.csv_sheet import as_sheet
 from reid_core import Catalog
 from reid_core.catalog.tracks import ClipIdentification, Track
 

@@ -1,0 +1,26 @@
+"""Species and sex in the words that the data standards expect."""
+
+from annotations.formats.selection import Selection, counted
+from reid_core.catalog.queries import Animal
+from reid_core.errors import ResightError
+
+_SEXES = {"f": "female", "female": "female", "♀": "female", "m": "male", "male": "male", "♂": "male"}
+
+
+def species_names(selection: Selection, format_title: str) -> dict[str | None, str]:
+    """By the recorded label. The chosen species fills blanks, and replaces the label in a catalog that has only one."""
+    chosen = " ".join((selection.choices.species or "").split())
+    labels = {animal.species for animal in selection.animals}
+    if None in labels and not chosen:
+        lacking = counted(sum(not animal.species for animal in selection.animals), "animal")
+        raise ResightError(
+            f"{format_title} needs a species, and none is recorded for {lacking}."
+            ' Give its scientific name, as in --species "Equus quagga".'
+        )
+    only_one = len({animal.species.casefold() for animal in selection.recorded if animal.species}) <= 1
+    return {label: chosen if chosen and (only_one or not label) else label or "" for label in labels}
+
+
+def standard_sex(animal: Animal) -> str:
+    """`female`, `male` or empty."""
+    return _SEXES.get((animal.sex or "").strip().lower(), "")

@@ -1,0 +1,113 @@
+"""Export: choose a format and what goes into it, read what was left out, and download."""
+
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from annotations.formats import FORMATS, Format
+from annotations.formats.choices import ANY_SIDE, CLASSES, EXACT, LEFT, OCCASIONS, RIGHT, ROUNDED, TYPED
+from reid_core.catalog.api import Catalog
+from resight.workbench.parts.messages import errors_shown, plain
+from resight.workbench.parts.waiting import wait_for
+from resight.workbench.state.exports import Prepared, Request, preparing
+
+RANGES = "a table of date ranges"
+_SIDES = {None: "Automatic", LEFT: "Left only", RIGHT: "Right only", ANY_SIDE: "All sides"}
+_GRADES = {None: "Any, or not graded", 1: "Graded 1 or better", 2: "2 or better", 3: "3 only"}
+_LOCATIONS = {None: "Left out", ROUNDED: "Rounded to about 11 km", TYPED: "As typed, without GPS", EXACT: "Exact"}
+
+
+def show_exporter(catalog: Catalog) -> None:
+    name = st.selectbox("Format", FORMATS, format_func=lambda each: FORMATS[each].title, key="export-format", width=360)
+    chosen = FORMATS[name]
+    st.caption(chosen.about)
+    with st.container(horizontal=True):
+        choices = _pick_filters()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        choices |= _pick_for(chosen, name)
+    ranges = None
+    if choices.get("occasion") == RANGES:
+        upload = st.file_uploader("Occasions: a CSV or Excel table with the columns start and end", key="export-ranges")
+        ranges = (upload.name, upload.getvalue()) if upload else None
+    save_to = ""
+    if choices.get("photos"):
+        save_to = st.text_input(
+            "Folder or ZIP to write on this computer",
+            key="export-save-to",
+            placeholder="Leave empty to download a ZIP",
+            help="A full path. Use it for more photos than a download can hold.",
+        )
+    request = Request(name, tuple(choices.items()), ranges, save_to.strip().strip('"'))
+    lacks_ranges = choices.get("occasion") == RANGES and not ranges
+    if st.button("Prepare the export", type="primary", disabled=lacks_ranges):
+        st.session_state["export"] = catalog.folder, catalog.record.revision, hash(request)
+    folder, revision, asked = st.session_state.get("export", (None, 0, 0))
+    if (folder, asked) != (catalog.folder, hash(request)):
+        return
+    with errors_shown():
+        task = preparing(catalog, revision, request)
+        try:
+            prepared = wait_for(task)
+        finally:
+            if task.failed:  # tried again only when asked again
+                del st.session_state["export"]
+        if revision != catalog.record.revision:
+            st.warning("The catalog has changed since this export was prepared. Prepare it again to include that.")
+        _show_prepared(prepared)
+
+
+def _pick(label: str, options: dict[Any, str], key: str, hint: str) -> Any:
+    meanings = {words: value for value, words in options.items()}
+    return meanings[st.selectbox(label, meanings, key=f"export-{key}", help=hint, width=240)]
+
+
+def _pick_filters() -> dict[str, Any]:
+    automatic = "Automatic keeps all sides, unless a capture history could then count one animal as two."
+    return {
+        "side": _pick("Side", _SIDES, "side", automatic),
+        "min_quality": _pick("Photo quality", _GRADES, "quality", "As a person graded it, from 1 (poor) to 3."),
+        "min_distinctiveness": _pick("Distinctiveness", _GRADES, "marks", "An individual's best grade counts."),
+    }
+
+
+def _pick_for(chosen: Format, name: str) -> dict[str, Any]:
+    choices: dict[str, Any] = {}
+    if "occasion" in chosen.asks:
+        periods = {each: each.capitalize() for each in (*OCCASIONS, RANGES)}
+        choices["occasion"] = _pick("Occasion", periods, "occasion", "Weeks start on Monday.")
+    if "locations" in chosen.asks:  # asked anew for each format, so that a choice is never carried over unseen
+        choices["locations"] = _pick("Locations", _LOCATIONS, f"locations-{name}", "Locations endanger animals.")
+    if "classes" in chosen.asks:
+        classes = {each: each.capitalize() for each in CLASSES}
+        choices["classes"] = _pick("Classes", classes, "classes", "What a detector trained on it learns to tell apart.")
+    if "species" in chosen.asks:
+        hint = "Needed where the catalog records none."
+        choices["species"] = st.text_input(
+            "Species", key="export-species", placeholder="Genus species", help=hint, width=240
+        )
+    if "time_zone" in chosen.asks:
+        hint = "What the cameras were set to, such as UTC+3 or Europe/Oslo."
+        choices["time_zone"] = st.text_input("Time zone", key="export-zone", help=hint, width=240)
+    if "photos" in chosen.asks:
+        choices["photos"] = st.checkbox("With photos", True, key="export-photos")
+    return choices
+
+
+def _show_prepared(prepared: Prepared) -> None:
+    report, path = prepared.report, prepared.path
+    with st.container(border=True):
+        st.markdown(f"**{plain(report.contents)}.**")
+        st.markdown("\n".join(f"- {plain(line)}" for line in (*report.omissions, *report.notes)))
+        if prepared.is_download:
+            _offer(path)
+        else:
+            st.caption(
+                "It is on this computer, until Resight stops; copy it from:" if prepared.scratch else "Written to:"
+            )
+            st.code(str(path), language=None)
+
+
+def _offer(path: Path) -> None:
+    label = f"Download {plain(path.name)}"
+    st.download_button(label, path.read_bytes, path.name, icon=":material/download:", on_click="ignore")
