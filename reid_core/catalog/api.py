@@ -6,14 +6,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from reid_core.catalog import checking, clips, jobs, queries, training, upkeep
+from reid_core.catalog.clashes import Answers
 from reid_core.catalog.clip_detectors import detector_for
 from reid_core.catalog.corrections import Corrections
 from reid_core.catalog.decisions import decide
 from reid_core.catalog.history import Event, events
 from reid_core.catalog.identification import Candidate, FoundAnimal, Identification, as_one_encounter
 from reid_core.catalog.importing import ImportReport, import_entries
+from reid_core.catalog.joining import JoinReport, join
 from reid_core.catalog.masks import mask_key
 from reid_core.catalog.name_hints import name_reader
+from reid_core.catalog.other_catalog import OtherCatalog
 from reid_core.catalog.queries import Animal, Counts, Individual
 from reid_core.catalog.record import CHOICES, RECORD_FILE, Record
 from reid_core.catalog.searcher import Searcher, Snapshot
@@ -134,6 +137,22 @@ class Catalog:
         if not jobs.drain(self.store, progress):
             upkeep.refresh(self.store, progress)
         self._searcher.forget()
+        return report
+
+    def join(
+        self,
+        other: OtherCatalog | Path | str,
+        answers: Answers | None = None,
+        author: str | None = None,
+        progress: Progress = silent,
+    ) -> JoinReport:
+        """Takes in another catalog: a folder or a backup.
+
+        `answers` has each name that both use: None if it is one individual, else a new name for the other's.
+        """
+        other = other if isinstance(other, OtherCatalog) else OtherCatalog(Path(other).expanduser())
+        report = join(self.store, other, answers or {}, author_or_login(author), progress)
+        self.catch_up(progress)
         return report
 
     def identify(

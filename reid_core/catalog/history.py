@@ -34,7 +34,7 @@ def events(
         ORDER BY id DESC LIMIT ?3 OFFSET ?4""",
         *(search.strip(), animal_id, limit, offset),
     )
-    return [Event(row["id"], row["summary"], row["author"], row["time"], _is_undone(record, row["id"])) for row in rows]
+    return [Event(row["id"], row["summary"], row["author"], row["time"], is_undone(record, row["id"])) for row in rows]
 
 
 def undo(record: Record, action_id: int, author: str) -> Undone:
@@ -43,7 +43,7 @@ def undo(record: Record, action_id: int, author: str) -> Undone:
     if summary is None:
         raise ResightError(f"The history has no action {action_id}.")
     with Action(record, _opposite(summary), author, undoes=action_id).step() as action:
-        if _is_undone(record, action_id):
+        if is_undone(record, action_id):
             raise Conflict("This has been undone already.")
         overtaken = []
         for (table, row_id), changed in reversed(_net_changes(record, action_id).items()):
@@ -76,9 +76,9 @@ def _opposite(summary: str) -> str:
     return "Undid: " + summary.removeprefix("Redid: ")
 
 
-def _is_undone(record: Record, action_id: int) -> bool:
+def is_undone(record: Record, action_id: int) -> bool:
     return any(
-        not _is_undone(record, undo) for (undo,) in record.rows("SELECT id FROM actions WHERE undoes = ?", action_id)
+        not is_undone(record, undo) for (undo,) in record.rows("SELECT id FROM actions WHERE undoes = ?", action_id)
     )
 
 
