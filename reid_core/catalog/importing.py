@@ -2,26 +2,32 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from reid_core.catalog import edits, queries
+from reid_core.catalog.journal import READING, Journal
 from reid_core.catalog.masks import mask_key
 from reid_core.catalog.record import Action, Record
 from reid_core.catalog.store import Store, feature_shelves
 from reid_core.errors import BadFile, ResightError
-from reid_core.geometry import Region
+from reid_core.geometry import Box, Origin, Region
 from reid_core.media.photo import Photo
 from reid_core.methods import Description, describe
 from reid_core.names import tidy_name
 from reid_core.parallel import in_parallel
+from reid_core.profiles import Settings
 from reid_core.progress import Progress
 from reid_core.segmentation.chip import Frame
-from reid_core.segmentation.finder import fetch_models, find_animals
+from reid_core.segmentation.finder import fetch_models
 from reid_core.sources import Entry
+from reid_core.sources.animals import animals_of, is_one_outline, needs_segmenter
+from reid_core.sources.entry import LABELS, PHOTO_LABELS
+from reid_core.sources.placing import placed
 
 SEVERAL_ANIMALS = "The photo holds several animals; its name went to the most prominent one."
 WRITE_EVERY = 64  # animals
+SAME_ANIMAL = 0.3  # the least IoU of a source's box with that of an animal in the record
 
 
 @dataclass
@@ -38,38 +44,47 @@ class ImportReport:
 class _Read:
     entry: Entry
     photo: Photo
-    animals: list[tuple[Region, Description]]
+    box: Box | None  # if the entry is about one animal of the photo
+    animals: list[tuple[Region, Description, str | None]]  # with the species that a detector gave
 
 
 def import_entries(
-    store: Store, entries: Sequence[Entry], source: str, crops: bool, author: str, progress: Progress
+    store: Store,
+    entries: Sequence[Entry],
+    source: str,
+    crops: bool,
+    author: str,
+    progress: Progress,
+    journal: Journal | None = None,
 ) -> ImportReport:
     settings, report = store.record.settings, ImportReport()
-    wanted = [entry for entry in entries if entry.role in (None, "gallery")]
+    wanted: Sequence[Entry] = [entry for group in _by_photo(entries) for entry in group if entry.is_wanted]
     if entries and not wanted:
         raise ResightError(f"{source}: it has a role column, but no row has the role `gallery`.")
-    fetch_models(settings, crops, progress)
-
-    def read(entry: Entry) -> _Read | BadFile:
-        try:
-            photo = entry.load()
-            _check_name(entry)
-            known = _has_had_animals(store.record, photo)
-            chips = [] if known else find_animals(Frame(photo), settings, crops)
-        except BadFile as error:
-            return error
-        store.originals.keep(photo)
-        return _Read(entry, photo, [(chip.region, describe(chip, settings)) for chip in chips])
-
+    fetch_models(settings, crops or not any(map(needs_segmenter, wanted)), progress)
     action = Action(store.record, f"Imported {source}", author)
+    if journal:
+        wanted = journal.begin(action, wanted)
+    groups, done = _by_photo(wanted), 0
     unwritten: dict[str, Description] = {}
-    for result in in_parallel(read, wanted, "Reading photos", progress):
-        if isinstance(result, BadFile):
-            report.failures.append(result)
-            continue
+    if wanted:
+        progress(READING, done, len(wanted))
+    for results, group in zip(
+        in_parallel(lambda each: _read(store, settings, each, crops), groups), groups, strict=True
+    ):
+        progress(READING, done := done + len(group), len(wanted))
+        reads = [result for result in results if isinstance(result, _Read)]
         with action.step():
-            _record(action, result, report)
-        unwritten |= {mask_key(result.photo.digest, region): features for region, features in result.animals}
+            before = _animals_ever(store.record, reads[0].photo) if reads else {}
+            added: dict[Box | None, int] = {}
+            for entry, result in zip(group, results, strict=True):
+                if isinstance(result, BadFile):
+                    report.failures.append(result)
+                else:
+                    _record(action, result, before, added, report)
+                if journal:
+                    journal.note(action, entry, None if isinstance(result, BadFile) else result.photo.digest, report)
+        unwritten |= {mask_key(read.photo.digest, each[0]): each[1] for read in reads for each in read.animals}
         if len(unwritten) >= WRITE_EVERY:
             store.write(feature_shelves(settings), unwritten)
             unwritten = {}
@@ -77,15 +92,60 @@ def import_entries(
     return report
 
 
-def _has_had_animals(record: Record, photo: Photo) -> bool:
+def _by_photo(entries: Sequence[Entry]) -> list[list[Entry]]:
+    """Entries that each outline one animal of the same photo go together. Any other is alone."""
+    groups: dict[object, list[Entry]] = {}
+    for position, entry in enumerate(entries):
+        groups.setdefault((is_one_outline(entry) and entry.member) or position, []).append(entry)
+    return list(groups.values())
+
+
+def _read(store: Store, settings: Settings, group: list[Entry], crops: bool) -> list[_Read | BadFile]:
+    try:
+        frame = Frame(photo := group[0].load())
+    except BadFile as error:
+        return [error] * len(group)
+    before, is_crop = _animals_ever(store.record, photo), crops and len(group) == 1
+
+    def read(entry: Entry) -> _Read | BadFile:
+        try:
+            _check_name(entry)
+            box = None
+            if entry.outlines and is_one_outline(entry) and not is_crop:
+                spot = placed(entry.outlines[0], photo, Origin.MODEL)
+                box = spot if isinstance(spot, Box) else spot.box
+            found = [] if _meant(before, box) else animals_of(entry, frame, settings, is_crop)
+            if entry.outlines == () and not before:
+                photo.pixels(64)  # a damaged photo is named, though it is listed as blank
+        except BadFile as error:
+            return error
+        return _Read(entry, photo, box, [(chip.region, describe(chip, settings), species) for chip, species in found])
+
+    results = list(map(read, group))
+    if any(isinstance(result, _Read) for result in results):
+        store.originals.keep(photo)
+    return results
+
+
+def _animals_ever(record: Record, photo: Photo) -> dict[int, Box]:
     """Deleted ones count: a person said that they are none, and importing the photo again does not overrule that."""
-    sql = "SELECT 1 FROM animals JOIN photos ON photos.id = photo_id WHERE digest = ? AND NOT photos.deleted"
-    return bool(record.value(sql, photo.digest))
+    sql = """SELECT animals.id, x, y, masks.width, masks.height FROM animals JOIN photos ON photos.id = photo_id
+        JOIN masks ON masks.id = mask_id WHERE digest = ? AND NOT photos.deleted ORDER BY animals.deleted, animals.id"""
+    return {animal_id: Box(*sides) for animal_id, *sides in record.rows(sql, photo.digest)}
+
+
+def _meant(animals: dict[int, Box], box: Box | None) -> list[int]:
+    """Those that an entry may be about."""
+    if box is None or not animals:
+        return list(animals)
+    closest = max(animals, key=lambda animal_id: box.iou(animals[animal_id]))
+    return [closest] if box.iou(animals[closest]) >= SAME_ANIMAL else []
 
 
 def _check_name(entry: Entry) -> None:
     try:
         entry.file.encode()
+        json.dumps([getattr(entry, name) for name in LABELS] + [dict(entry.extra)], ensure_ascii=False).encode()
         tidy_name(entry.individual or "unnamed")
     except UnicodeEncodeError as error:
         raise BadFile(entry.file, "its name or its folder's is not UTF-8; rename it") from error
@@ -93,32 +153,57 @@ def _check_name(entry: Entry) -> None:
         raise BadFile(entry.file, str(error)) from error
 
 
-def _record(action: Action, read: _Read, report: ImportReport) -> None:
+def _record(
+    action: Action, read: _Read, before: dict[int, Box], added: dict[Box | None, int], report: ImportReport
+) -> None:
+    """`before` are the photo's animals from earlier steps, and `added` those of this one."""
     entry, record = read.entry, action.record
-    given = {name: getattr(entry, name) for name in ("individual", "side", "species", "encounter", "date")}
-    given |= {"extra": dict(entry.extra)}
-    labels: dict[str, Any] = {name: value for name, value in given.items() if value}
-    is_new = not queries.photos(record, "digest = ?", read.photo.digest)
-    emptied = _has_had_animals(record, read.photo)
-    photo_id = edits.add_photo(action, read.photo)
-    report.photos += is_new
-    if present := queries.animals(record, "photo_id = ?", photo_id):
+    labels, photo_id = _labels(record, entry), _add_photo(action, read, report)
+    meant = [added[read.box]] if read.box in added else _meant(before, read.box)
+    if present := [animal for animal in queries.animals(record, "photo_id = ?", photo_id) if animal.id in meant]:
         _complete(action, present, entry, labels, report)
-    elif emptied:
+    elif meant:
         report.already_there += 1
     elif not read.animals:
         if labels:
             action.update("photos", photo_id, waiting_labels=json.dumps(labels))
         report.no_animal.append(entry.file)
     else:
-        first, *others = [edits.add_animal(action, photo_id, region) for region, _ in read.animals]
-        edits.set_labels(action, first, labels)
-        for other in others:
-            edits.set_labels(action, other, {name: labels[name] for name in ("date", "encounter") if name in labels})
-        if others and entry.individual:
-            action.update("animals", first, flag=SEVERAL_ANIMALS)
+        ids = [edits.add_animal(action, photo_id, region) for region, _, _ in read.animals]
+        shared = {name: labels[name] for name in PHOTO_LABELS if name in labels}
+        for animal_id, (_, _, species) in zip(ids, read.animals, strict=True):
+            own = labels if animal_id == ids[0] else shared
+            edits.set_labels(action, animal_id, ({"species": species} if species else {}) | own)
+        if flag := SEVERAL_ANIMALS if len(ids) > 1 and entry.individual else entry.flag:
+            action.update("animals", ids[0], flag=flag)
             report.flagged.append(entry.file)
-        report.animals += len(read.animals)
+        added[read.box] = ids[0]
+        report.animals += len(ids)
+
+
+def _add_photo(action: Action, read: _Read, report: ImportReport) -> int:
+    """The source's coordinates come before the camera's, and those that the record has before both."""
+    photo = replace(read.photo, location=read.entry.location or read.photo.location)
+    is_new = not queries.photos(action.record, "digest = ?", photo.digest)
+    photo_id = edits.add_photo(action, photo)
+    latitude, longitude = photo.location or (None, None)
+    if is_new:  # or back after an undo, perhaps with its clock put right
+        action.update("photos", photo_id, taken=photo.taken, latitude=latitude, longitude=longitude)
+    elif action.record.value("SELECT latitude IS NULL FROM photos WHERE id = ?", photo_id):
+        action.update("photos", photo_id, latitude=latitude, longitude=longitude)
+    report.photos += is_new
+    return photo_id
+
+
+def _labels(record: Record, entry: Entry) -> dict[str, Any]:
+    """A sex that belongs to no individual, or differs from the one recorded, stays with the other columns."""
+    labels = {name: getattr(entry, name) for name in LABELS} | {"extra": dict(entry.extra)}
+    if entry.sex:
+        individual = queries.individual_called(record, entry.individual) if entry.individual else None
+        recorded = record.value("SELECT sex FROM individuals WHERE id = ?", individual)
+        if not entry.individual or recorded not in (None, entry.sex):
+            labels["extra"]["sex"] = labels.pop("sex")
+    return {name: value for name, value in labels.items() if value}
 
 
 def _complete(
@@ -138,6 +223,8 @@ def _complete(
     decided = {field.removesuffix("_id") for (field,) in action.record.rows(sql, animal.id)}
     decided |= {"individual"} if animal.unsure else set()
     blanks = {name: value for name, value in labels.items() if not getattr(animal, name) and name not in decided}
+    if not same and "individual" not in blanks:  # the animal does not take the name, so the sex is another's
+        blanks.pop("sex", None)
     edits.set_labels(action, animal.id, blanks)
     if "individual" in blanks and len(present) > 1:
         action.update("animals", animal.id, flag=SEVERAL_ANIMALS)

@@ -33,6 +33,14 @@ def time_taken(exif: Image.Exif) -> str | None:
     return None
 
 
+def camera(exif: Image.Exif) -> str | None:
+    """Its model, and its serial number where it writes one."""
+    with suppress(Exception):
+        parts = exif.get(Base.Model) or exif.get(Base.Make), exif.get_ifd(IFD.Exif).get(Base.BodySerialNumber)
+        return " ".join(" ".join(part for part in parts if isinstance(part, str)).replace("\0", " ").split()) or None
+    return None
+
+
 def location(exif: Image.Exif) -> tuple[float, float] | None:
     with suppress(Exception):
         gps = exif.get_ifd(IFD.GPSInfo)

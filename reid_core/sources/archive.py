@@ -2,13 +2,15 @@
 
 import threading
 import zipfile
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import IO
 
 from reid_core.errors import BadFile
 from reid_core.media.files import check_file_size
-from reid_core.sources.bundle import Member, member_path
+from reid_core.media.header import Header, read_header
+from reid_core.sources.member import Member, member_path
 
 _ENCRYPTED = 0x1
 
@@ -37,4 +39,11 @@ def archive_members(source: Path | IO[bytes], name: str) -> list[Member]:
         except Exception as error:  # each decompressor has its own ways to fail
             raise BadFile(file, f"it is damaged inside {name}") from error
 
-    return [Member(member_path(info.filename), partial(read, info)) for info in archive.infolist() if not info.is_dir()]
+    def peek(info: zipfile.ZipInfo) -> Header:
+        with suppress(Exception), lock, archive.open(info) as stream:  # `read` names the fault
+            check_file_size(info.file_size, name)
+            return read_header(stream)
+        return Header()
+
+    files = (info for info in archive.infolist() if not info.is_dir())
+    return [Member(member_path(info.filename), partial(read, info), partial(peek, info)) for info in files]

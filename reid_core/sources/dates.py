@@ -1,56 +1,79 @@
 """A table's column of dates, however it is spelled, to ISO. Nothing is guessed."""
 
 import re
+import unicodedata
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date, datetime, time
+from functools import lru_cache
 
 from reid_core.errors import BadFile
-from reid_core.sources.entry import NOT_KNOWN
+from reid_core.sources.cells import is_known
+from reid_core.sources.options import DAY_FIRST, MONTH_FIRST, Question
 
 _CLOCK = re.compile(
-    r"(?:t|,? )(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.?m\.?)? ?(?:z|utc|[+-]\d\d(?::?\d\d)?)?$"
+    r"(?:t|,? |^)(?:at )?(\d{1,2})[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.? ?m\.?)?"
+    r" ?(?:z|[a-z]{2,3}t|utc)? ?(?:[+-]\d\d?(?::?\d\d)?)?$"
 )
-_WEEKDAY_OR_ORDINAL = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b")
+_WEEKDAY_OR_ORDINAL = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b|\bof\b")
 _CERTAIN = ("%Y %m %d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%d %b %y", "%b %d %y")
-_DAY_FIRST = (*_CERTAIN, "%d %m %Y", "%d %m %y")
-_MONTH_FIRST = (*_CERTAIN, "%m %d %Y", "%m %d %y")
+_LAYOUTS = {DAY_FIRST: (*_CERTAIN, "%d %m %Y", "%d %m %y"), MONTH_FIRST: (*_CERTAIN, "%m %d %Y", "%m %d %y")}
 
 
-def iso_dates(cells: dict[int, str], table: str) -> dict[int, str]:
-    """Cells by line number to ISO dates by line number. Lines without a date are left out."""
-    readings = {
-        line: (_read(text, _DAY_FIRST), _read(text, _MONTH_FIRST))
-        for line, text in cells.items()
-        if text.lower() not in NOT_KNOWN
-    }
+def iso_dates(cells: Mapping[str, str], table: str, order: str | None = None) -> dict[str, str]:
+    """Cells to ISO dates, both by where they stand, such as "line 3". Those without a date are left out."""
+    orders = [order] if order else list(_LAYOUTS)
+    readings = {where: {each: _read(text, each) for each in orders} for where, text in cells.items() if is_known(text)}
     # An order is ruled out by any date that only the other order can read.
-    orders = [order for order in (0, 1) if all(pair[order] for pair in readings.values() if any(pair))] or [0, 1]
+    readable = [reading for reading in readings.values() if any(reading.values())]
+    orders = [each for each in orders if all(reading[each] for reading in readable)] or orders
     dates = {}
-    for line, pair in readings.items():
-        meanings = sorted({meaning for order in orders if (meaning := pair[order])})
-        if len(meanings) != 1:
-            problem = f"could be {' or '.join(meanings)}" if meanings else "is not a whole date"
-            raise BadFile(table, f'line {line}: "{cells[line]}" {problem}; write dates as YYYY-MM-DD, or leave blank')
-        dates[line] = meanings[0]
+    for where, reading in readings.items():
+        meanings = sorted({meaning for each in orders if (meaning := reading[each])})
+        if not meanings:
+            problem = f"is not a whole date{f' ({order})' if order else ''}"
+            raise BadFile(table, f'{where}: "{cells[where]}" {problem}; write dates as YYYY-MM-DD, or leave blank')
+        if len(meanings) > 1:
+            raise Question(f'{table}: {where}: "{cells[where]}" could be {" or ".join(meanings)}.', "dates", orders)
+        dates[where] = meanings[0]
     return dates
 
 
-def _read(text: str, layouts: tuple[str, ...]) -> str | None:
-    text = " ".join(text.lower().split())
+def time_of_day(cell: str) -> time:
+    """Such as 13:05, 1:05 PM, 13h05, 13.05.00 or 1305. Raises ValueError."""
+    text = re.sub(
+        r"^(\d\d?)[.:]?(\d\d)(?:[.:]?(\d\d))?(?![\d:])", lambda at: f"{at[1]}:{at[2]}:{at[3] or '00'}", _plain(cell)
+    )
+    if re.match(r"0[.,]\d\d\d", cell) or not (clock := _CLOCK.search(re.sub(r"^(\d\d?) ?(?=[ap])", r"\1:00", text))):
+        raise ValueError(cell)
+    return _time(clock)
+
+
+def _plain(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).lower().split())
+
+
+def _read(text: str, order: str) -> str | None:
+    """Keeps the time as written, whatever its zone. Midnight is how spreadsheets spell a plain date."""
+    text = re.sub(r"^(\d{8})[t_ ]?(\d\d)(\d\d)(\d\d)", r"\1 \2:\3:\4", _plain(text))
     clock = _CLOCK.search(text)
-    day = _WEEKDAY_OR_ORDINAL.sub("", _CLOCK.sub("", text))
-    day = re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1 \2 \3", day)
-    words = " ".join(word if word.isdigit() else word[:3] for word in re.findall(r"\d+|[^\W\d]+", day))
-    for layout in layouts:
+    if day := _day(_CLOCK.sub("", text), order):
         with suppress(ValueError):
-            return _iso(datetime.strptime(words, layout).date(), clock)
+            moment = _time(clock) if clock else time.min
+            return (day if moment == time.min else datetime.combine(day, moment)).isoformat()
     return None
 
 
-def _iso(day: date, clock: re.Match[str] | None) -> str:
-    """Keeps the time as written, whatever its zone. Midnight is how spreadsheets spell a plain date."""
-    if clock is None:
-        return day.isoformat()
+@lru_cache(4096)
+def _day(text: str, order: str) -> date | None:
+    text = re.sub(r"^(\d{4})(\d\d)(\d\d)$", r"\1 \2 \3", _WEEKDAY_OR_ORDINAL.sub("", text))
+    words = " ".join(word if word.isdigit() else word[:3] for word in re.findall(r"\d+|[^\W\d]+", text))
+    for layout in _LAYOUTS[order]:
+        with suppress(ValueError):
+            return datetime.strptime(words, layout).date()
+    return None
+
+
+def _time(clock: re.Match[str]) -> time:
     hour = int(clock[1]) % 12 + 12 * (clock[4] == "p") if clock[4] else int(clock[1])
-    moment = time(hour, int(clock[2]), int(clock[3] or 0))
-    return (day if moment == time.min else datetime.combine(day, moment)).isoformat()
+    return time(hour, int(clock[2]), int(clock[3] or 0))

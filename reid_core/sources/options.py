@@ -14,6 +14,7 @@ FIELDS = (
     *("hour", "minute", "camera", "place", "latitude", "longitude", "notes", "quality", "distinctiveness", "role"),
     *("box", "box_x", "box_y", "box_width", "box_height", "outline", EXTRA, IGNORE),
 )
+FOLDER_FIELDS = ("individual", "place", "encounter", IGNORE)
 _SECONDS = {"y": 365 * 86400, "d": 86400, "h": 3600, "m": 60, "s": 1}
 _LONGEST_SHIFT = 100 * _SECONDS["y"]
 
@@ -28,6 +29,7 @@ class ReadOptions:
     threshold: float = 0.2  # less confident detections are left out
     photos: str | None = None  # the folder that a sheet's paths start from, if not the sheet's own
     sheet: str | None = None  # which worksheet of a workbook
+    folders: str = "individual"  # which of FOLDER_FIELDS the first level of subfolders gives
 
     def __post_init__(self) -> None:
         for heading, field in self.columns:
@@ -35,6 +37,8 @@ class ReadOptions:
                 raise ResightError(f'The column "{heading}" cannot be "{field}". Choose from: {", ".join(FIELDS)}.')
         if self.dates not in (None, DAY_FIRST, MONTH_FIRST):
             raise ResightError(f'Dates are {DAY_FIRST} or {MONTH_FIRST}, not "{self.dates}".')
+        if self.folders not in FOLDER_FIELDS:
+            raise ResightError(f'Folders cannot be "{self.folders}". Choose from: {", ".join(FOLDER_FIELDS)}.')
         if not 0 <= self.threshold <= 1:
             raise ResightError(f"The threshold of detections is from 0 to 1, not {self.threshold}.")
 
@@ -51,6 +55,9 @@ class ReadOptions:
             others = tuple(pair for pair in self.columns if pair[0] != choice and pair[1] != question.field)
             return replace(self, columns=(*others, (choice, question.field)))
         return replace(self, **{question.option: choice})  # type: ignore[arg-type]
+
+
+AS_IT_IS = ReadOptions()
 
 
 class Question(ResightError):
@@ -80,7 +87,7 @@ def parse_column(text: str) -> tuple[str, str]:
 def parse_shift(text: str) -> tuple[str, int]:
     """[CAMERA=]AMOUNT, as in +1h, -2d3h30m or cam3=-1:30."""
     camera, _, amount = text.rpartition("=")
-    amount = "".join(amount.lower().replace("−", "-").split())
+    amount = "".join(amount.lower().replace("\N{MINUS SIGN}", "-").split())
     if clock := re.fullmatch(r"([+-]?\d+):(\d\d)(?::(\d\d))?", amount):
         amount = f"{clock[1]}h{clock[2]}m{clock[3] or 0}s"
     if not re.fullmatch(r"[+-]?(\d{1,10}[ydhms])+", amount):

@@ -1,82 +1,120 @@
-"""A labels table's bytes to rows of text, however a person or a spreadsheet laid them out."""
+"""Rows of labels as text, from whatever kind of file, to entries."""
 
-import csv
-import io
-from collections.abc import Iterator
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import time
+from typing import TypeVar
 
 from reid_core.errors import BadFile
+from reid_core.sources import cells
+from reid_core.sources.columns import BOX_FIELDS
+from reid_core.sources.dates import iso_dates, time_of_day
+from reid_core.sources.entry import SIDES, Entry, Outline, listed_entry
+from reid_core.sources.grid import Grid, trimmed
+from reid_core.sources.member import with_slashes
+from reid_core.sources.options import EXTRA, IGNORE, ReadOptions
 
-COLUMNS = ("file", "individual", "species", "side", "encounter", "date", "role")
-_DELIMITERS = ",;\t|"
-_INVISIBLE = str.maketrans("\xa0\u202f", "  ", "\0\u200b\ufeff")  # odd spaces become plain; the rest goes
-_HEADER_WITHIN_LINES = 30
-_LONGEST_HEADER = 20_000
+Value = TypeVar("Value")
+_NO_FILE = 'the "file" cell is blank'
+_DAY = ("year", "month", "day")
 
 
-def has_file_column(data: bytes, table: str) -> bool:
-    return _find_header(_lines(data, table)) is not None
+@dataclass
+class Row:
+    where: str  # such as "line 3"
+    fields: dict[str, str]
+    extra: dict[str, str] = field(default_factory=dict)
+    outlines: tuple[Outline, ...] | None = None  # where they do not come as cells
 
 
-def read_rows(data: bytes, table: str) -> dict[int, dict[str, str]]:
-    """Trimmed cells by line number and column. The names in COLUMNS are lower-cased; others stay as typed."""
-    lines = _lines(data, table)
-    if (found := _find_header(lines)) is None:
-        raise BadFile(table, 'there is no "file" column; head the column of photo paths "file"')
-    records = _records(lines, *found, table)
-    header = _column_names(next(records)[1], table)
-    rows = {}
-    for line, cells in records:
-        if any(cells[len(header) :]):
-            raise BadFile(table, f'line {line} has more cells than the header; put "quotes" around cells with commas')
-        if any(cells) and [cell.lower() for cell in cells] != [name.lower() for name in header]:
-            row = dict(zip(header, cells + [""] * len(header), strict=False))
-            rows[line] = {
-                name: cell if name == "file" else _trimmed(cell)  # a file's name may really hold odd spaces
-                for name, cell in row.items()
-                if cell or not name.startswith("unnamed ")
-            }
+def rows_of(grid: Grid, columns: Mapping[str, str]) -> list[Row]:
+    rows = []
+    for number, line in grid.lines.items():
+        rows.append(row := Row(f"line {number}", {}))
+        for (heading, name), cell in zip(columns.items(), line, strict=True):
+            if name not in (EXTRA, IGNORE):
+                row.fields[name] = cell if name == "file" else trimmed(cell)  # a file's name may hold odd spaces
+            elif name == EXTRA and (cell or not heading.startswith("unnamed ")):
+                row.extra[heading] = trimmed(cell)
     return rows
 
 
-def _lines(data: bytes, table: str) -> list[str]:
-    try:
-        return io.StringIO(data.decode("utf-8-sig"), newline=None).readlines()
-    except UnicodeDecodeError as error:
-        raise BadFile(table, 'the text is not UTF-8; save the table as "CSV UTF-8"') from error
+def entries_of(rows: Sequence[Row], table: str, options: ReadOptions) -> list[Entry]:
+    """Their photos are yet to be located."""
+    dates = iso_dates({row.where: _day(row) for row in rows}, table, options.dates)
+    return [_Reader(row, table).entry(dates.get(row.where)) for row in rows]
 
 
-def _find_header(lines: list[str]) -> tuple[int, str] | None:
-    """The line index and delimiter that give `file` and the most other known columns."""
-    headers = {
-        (index, delimiter): names
-        for index, line in enumerate(lines[:_HEADER_WITHIN_LINES])
-        for delimiter in _DELIMITERS
-        for cells in csv.reader([line[:_LONGEST_HEADER]], delimiter=delimiter, skipinitialspace=True)
-        if "file" in (names := {_trimmed(cell).lower() for cell in cells}.intersection(COLUMNS))
-    }
-    return max(headers, key=lambda place: len(headers[place]), default=None)
+def _day(row: Row) -> str:
+    parts = [row.fields.get(name, "").removesuffix(".0") for name in _DAY]
+    return row.fields.get("date") or ("-".join(parts) if all(map(cells.is_known, parts)) else "")
 
 
-def _records(lines: list[str], start: int, delimiter: str, table: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = start + 1
-    try:
-        for cells in reader:
-            yield line, [cell.strip() for cell in cells]
-            line = start + reader.line_num + 1
-    except csv.Error as error:
-        raise BadFile(table, f"line {line} cannot be read ({error}); check its quotation marks") from error
+@dataclass(frozen=True)
+class _Reader:
+    row: Row
+    table: str
 
+    def entry(self, day: str | None) -> Entry:
+        fields = self.row.fields
+        file, side, sex = fields["file"], cells.keyword(fields.get("side", "")), fields.get("sex", "")
+        if file and fields.get("folder") and "/" not in with_slashes(file):
+            file = f"{with_slashes(fields['folder']).rstrip('/')}/{file}"
+        # The record has no place for these, so they stay with the other columns.
+        unplaced = ["camera", *(() if cells.keyword(sex) in cells.SEXES else ["sex"])]
+        unplaced += () if day else (*_DAY, "time", "hour", "minute")
+        return replace(
+            listed_entry(file) if file else listed_entry(f"{self.table}, {self.row.where}").failed(_NO_FILE),
+            individual=fields.get("individual") or None,
+            species=fields.get("species") or None,
+            side=SIDES.get(side, side) if cells.is_known(side) else None,
+            sex=cells.SEXES.get(cells.keyword(sex)),
+            encounter=fields.get("encounter") or None,
+            date=f"{day[:10]}T{clock:%H:%M:%S}" if day and (clock := self._clock()) else day,
+            place=fields.get("place") or None,
+            notes=fields.get("notes") or None,
+            quality=self._read("quality", cells.grade, "a grade from 1 (poor) to 3 (good)"),
+            distinctiveness=self._read("distinctiveness", cells.grade, "a grade from 1 (poor) to 3 (good)"),
+            location=self._location(),
+            former_file=fields.get("former_file"),
+            camera=fields.get("camera") or None,
+            role=cells.keyword(fields["role"]) if "role" in fields else None,
+            outlines=self._outlines(),
+            extra=self.row.extra | {name: fields[name] for name in unplaced if cells.is_known(fields.get(name, ""))},
+        )
 
-def _trimmed(cell: str) -> str:
-    return cell.translate(_INVISIBLE).strip()
+    def _read(self, name: str, read: Callable[[str], Value], expected: str) -> Value | None:
+        if not (cell := self.row.fields.get(name)) or not cells.is_known(cell):
+            return None
+        try:
+            return read(cell)
+        except (ValueError, OverflowError) as error:
+            advice = "correct it, or keep its column as it is with --column HEADING=extra"
+            raise BadFile(
+                self.table, f'{self.row.where}: the {name} "{cell[:60]}" is not {expected}; {advice}'
+            ) from error
 
+    def _clock(self) -> time | None:
+        hour = self._read("hour", lambda cell: time(int(cells.number(cell))), "from 0 to 23")
+        minute = self._read("minute", lambda cell: time(0, int(cells.number(cell))), "from 0 to 59") or time.min
+        return self._read("time", time_of_day, "a time such as 13:05") or (hour and hour.replace(minute=minute.minute))
 
-def _column_names(cells: list[str], table: str) -> list[str]:
-    names: list[str] = []
-    for position, cell in enumerate(cells, 1):
-        name = known if (known := _trimmed(cell).lower()) in COLUMNS else cell or f"unnamed {position}"
-        if name in names and name in COLUMNS:
-            raise BadFile(table, f'two columns are headed "{name}"; rename one')
-        names.append(f"{name} {position}" if name in names else name)
-    return names
+    def _location(self) -> tuple[float, float] | None:
+        latitude = self._read("latitude", cells.latitude, "in degrees from -90 to 90")
+        longitude = self._read("longitude", cells.longitude, "in degrees from -180 to 180")
+        if latitude is None or longitude is None or not (latitude or longitude):  # 0, 0 means "no fix"
+            return None
+        return latitude, longitude
+
+    def _outlines(self) -> tuple[Outline, ...] | None:
+        if self.row.outlines is not None:
+            return self.row.outlines
+        mask = self._read("outline", cells.mask, "a polygon or RLE as in COCO")
+        if mask and mask.has_mask:
+            return (mask,)
+        box = self._read("box", cells.box, "x, y, width and height")
+        sides = [self._read(name, cells.pixels, "a number of pixels without a thousands mark") for name in BOX_FIELDS]
+        box = box or tuple(side for side in sides if side is not None)
+        if 0 < len(box) < len(sides):
+            raise BadFile(self.table, f"{self.row.where}: the box lacks one of {', '.join(BOX_FIELDS)}")
+        return (Outline(box, fractions=max(box) <= 1),) if any(box) else None

@@ -49,7 +49,7 @@ class Clips:
         from annotations.formats import require_writable
         from reid_core.catalog.clip_detectors import detector_for
         from reid_core.media.video_formats import is_clip
-        from reid_core.sources.folder import is_image
+        from reid_core.sources.member import is_image
 
         self._catalog, self._arguments, self._progress = catalog, arguments, progress
         self._method, self._top = method, top

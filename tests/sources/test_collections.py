@@ -81,7 +81,7 @@ def test_paths_are_relative_to_the_table(read, kind):
     table = b"file,individual\nimages\\a.png,Z1\n./b.png,Z2\ngone.png,Z3\n"
     *found, gone = read[kind]({"herd/list.csv": table, "herd/images/a.png": PHOTO, "herd/b.png": OTHER})
     assert [(entry.file, entry.individual, outcome(entry)) for entry in found] == [
-        ("images\\a.png", "Z1", 8),
+        ("images/a.png", "Z1", 8),
         ("./b.png", "Z2", 9),
     ]
     with pytest.raises(BadFile, match=r"gone\.png"):
@@ -115,10 +115,10 @@ def test_bad_members_fail_alone(monkeypatch):
 
 @pytest.mark.parametrize(
     ("name", "cause"),
-    [("gone", "no such file"), ("bare", "holds no photo"), ("a.zip", "not a ZIP"), ("a.xlsx", "CSV UTF-8")],
+    [("gone", "no such file"), ("bare", "holds no photo"), ("a.zip", "not a ZIP"), ("a.xls", "CSV UTF-8")],
 )
 def test_unusable_sources(tmp_path, name, cause):
-    written(tmp_path, dict.fromkeys(["bare/notes.txt", "a.zip", "a.xlsx"], b"text"))
+    written(tmp_path, dict.fromkeys(["bare/notes.txt", "a.zip", "a.xls"], b"text"))
     with pytest.raises(ResightError, match=f"{name}: .*{cause}"):
         read_source(tmp_path / name)
 

@@ -61,11 +61,11 @@ def test_dates(read, cells, expected):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (dated(["2024-03-20", "01/02/2024"]), 'line 3: "01/02/2024" could be 2024-01-02 or 2024-02-01; .*YYYY-MM-DD'),
+        (dated(["2024-03-20", "01/02/2024"]), 'line 3: "01/02/2024" could be 2024-01-02 or 2024-02-01.*--dates'),
         (dated(["13/02/2024", "02/13/2024", "01/02/2024"]), "line 4: .* could be"),
         (dated(["2024-02-30"]), "line 2: .* not a whole date"),
         (dated(["45123"]), "line 2: .* not a whole date"),
-        ("photo,individual\na.jpg,Z1\n", 'no "file" column'),
+        ("shot,individual\na.jpg,Z1\n", 'no "file" column'),
         ("file,side,Side\na.jpg,L,R\n", 'two columns are headed "side"'),
         ("file,individual\na.jpg,Big, Mama\n", "line 2 has more cells"),
         ('file,note\na.jpg,"open\nb.jpg,x\n', "line 2 cannot be read"),
@@ -79,9 +79,8 @@ def test_tables_that_stop_the_import(read, text, message):
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
-def test_other_encodings_are_named(read, encoding):
-    with pytest.raises(ResightError, match="CSV UTF-8"):
-        read(CLEAN, encoding)
+def test_excels_encodings(read, encoding):
+    assert read(CLEAN, encoding) == read(CLEAN)
 
 
 def test_a_row_without_a_file_fails_alone(read):

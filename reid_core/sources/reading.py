@@ -1,0 +1,16 @@
+"""A source as it was understood."""
+
+from dataclasses import dataclass, field
+
+from reid_core.sources.entry import Entry
+from reid_core.sources.trees import Disk, Tree
+
+
+@dataclass(frozen=True)
+class Reading:
+    kind: str  # in words
+    entries: list[Entry]
+    columns: tuple[tuple[str, str], ...] = ()  # each heading and its field
+    sheets: tuple[str, ...] = ()
+    tree: Tree = field(default_factory=Disk)  # that holds the photos and their sidecars
+    detections: str | None = None  # a detector's file that came along
