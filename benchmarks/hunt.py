@@ -72,6 +72,9 @@ def report(catalog: Catalog, planted: Planted) -> None:
             found = sorted(filter(None, ranks(planted, listed)[at]))
             hits = sum(rank <= FIRST for rank in found)
             print(f"  {kind}: {hits} of {PLANTED} in the first {FIRST} of {title} (target {TARGET}); ranks {found}")
+    pairs = [{each.animals[0].individual, each.rival} for each in doubts[:FIRST]]
+    mergeable = sum(each in pairs for each in planted.duplicates)
+    print(f"  duplicates whose Merge button is in the first {FIRST} of the one list, under either kind: {mergeable}")
 
 
 def main() -> None:

@@ -44,7 +44,7 @@ def _twice_in_frame(record: Record) -> list[Suspicion]:
         f"""SELECT individual_id, min(id), max(id) FROM {LIVE} WHERE +individual_id IS NOT NULL
         GROUP BY photo_id, individual_id HAVING count(*) > 1"""
     )
-    return [Suspicion(Kind.TWICE_IN_FRAME, each, [second], [first]) for each, first, second in rows]
+    return [Suspicion(Kind.TWICE_IN_FRAME, each, [first], [second]) for each, first, second in rows]
 
 
 def _standing(record: Record, suspicions: Sequence[Suspicion]) -> list[Suspicion]:

@@ -1,8 +1,10 @@
 """Weighs a hunt's searches. Evidence is in rough log odds, which only order the list."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
+from itertools import chain
 from statistics import fmean
 from typing import NamedTuple
 
@@ -13,12 +15,15 @@ from annotations.review.lookalikes import Match, comparable
 from reid_core.catalog.queries import Animal
 from reid_core.profiles import Settings
 
-EVEN = 2.0  # spreads above the usual best stranger, where a score speaks neither for nor against
-MISS, SUREST = -2.0, 5.0  # true matches fail often enough, and no one photo settles it
-MISS_PER_PHOTO = 0.4  # of MISS more, with each doubling of the photos that might have matched
+# Before any photo is looked at. Each of the first two is shared out among the individuals that it might point to.
+TWO_NAMES_ODDS, WRONG_NAME_ODDS, STRANGER_ODDS = math.log(0.1), math.log(0.02), math.log(0.004)
+PART_OF_ENCOUNTER = -1.0  # a name is more often wrong for a whole encounter
+USUAL_MATCH, PER_SPREAD = -3.4, 1.4  # for a score like the usual second stranger's, and for each spread above it
+SUREST = 4.0  # no one photo settles it
+MISS, MISS_PER_DOUBLING = -1.2, -0.5  # true matches fail often, but less so the more photos there are to match
 LEAST_SPREAD = 0.25
-NO_RIVAL = -1.0  # for "it is an animal that the catalog lacks"
-SHARED = 0.75  # n photos count as n to this power, as they have light and pose in common
+REPEATED = -4.0  # for each likelier suspicion about the same two individuals, and twice if it is of the same kind
+LEAST_EVIDENCE = -4.5
 
 
 class Kind(StrEnum):
@@ -59,26 +64,32 @@ class Suspicions:
                 }
         # What chance gives. Second-best strangers show it even where many names are duplicates.
         chance = [each.score for search in searches.values() for each in search.likeness.strangers[1:2]] or [0.0]
-        self._usual, high = np.percentile(chance, [50, 84])
+        self._usual, high = np.percentile(chance, [50, 84]).tolist()
         self._spread = max(high - self._usual, LEAST_SPREAD)
+        self._one_of_all = math.log(max(len(self._members), 2))
 
     def ranked(self) -> list[Suspicion]:
-        found = [each for each in (*self._two_names(), *self._wrong_names()) if each.evidence > 0]
-        return sorted(found, key=lambda each: -each.evidence)
+        found, seen = [], defaultdict[frozenset[int], list[Kind]](list)
+        for each in sorted((*self._two_names(), *self._wrong_names()), key=lambda each: -each.evidence):
+            pair = frozenset((each.individual_id, self._owners[each.other_ids[0]]))
+            repeats = len(seen[pair]) + seen[pair].count(each.kind) if each.has_rival else 0
+            found.append(each._replace(evidence=each.evidence + REPEATED * repeats))
+            seen[pair].append(each.kind)
+        return sorted((each for each in found if each.evidence > LEAST_EVIDENCE), key=lambda each: -each.evidence)
 
     def _evidence(self, match: Match | None, animal: Animal, photos: Sequence[Animal]) -> float | None:
         """That the animal is the one in these photos. None if they show another flank, and nothing matched."""
         count = sum(comparable(animal, each, self._settings) for each in photos)
-        weight = (match.score - self._usual) / self._spread - EVEN if match else -np.inf
+        weight = USUAL_MATCH + PER_SPREAD * (match.score - self._usual) / self._spread if match else -math.inf
         if not count and weight <= 0:
             return None
-        return float(np.clip(weight, MISS * (1 + MISS_PER_PHOTO * np.log2(max(count, 1))), SUREST))
+        return max(min(weight, SUREST) + self._one_of_all, MISS + MISS_PER_DOUBLING * math.log2(max(count, 1)))
 
     def _leads(self, animal: Animal) -> Iterator[int]:
         """The individuals that it matches better than by chance, but for those beside it in its photo."""
         for other, match in self._strangers[animal.id].items():
             apart = other in self._members and other not in self._in_photo[animal.photo_id]
-            if apart and match.score > self._usual + self._spread:
+            if apart and match.score > self._usual:
                 yield other
 
     def _two_names(self) -> Iterator[Suspicion]:
@@ -98,20 +109,30 @@ class Suspicions:
             links += [(match.score, match.animal_id, one.id) for one, match in self._matches(more, fewer)]
             _, own, others = zip(*sorted(links, reverse=True), strict=True)
             shown = (list(dict.fromkeys(ids))[:2] for ids in (own, others))
-            yield Suspicion(Kind.TWO_NAMES, fewer, next(shown), next(shown), True, min(ways, default=0))
+            evidence = TWO_NAMES_ODDS - self._one_of_all + min(ways, default=0)
+            yield Suspicion(Kind.TWO_NAMES, fewer, next(shown), next(shown), True, evidence)
 
     def _matches(self, owner: int, other: int) -> Iterator[tuple[Animal, Match]]:
         return ((each, match) for each in self._members[owner] if (match := self._strangers[each.id].get(other)))
 
     def _one_way(self, owner: int, other: int) -> float | None:
-        """Each flank is a witness. Searches from before the other's first photo came say nothing."""
-        theirs, flanks = self._members[other], defaultdict(list)
+        """Searches from before the other's first photo came say nothing."""
+        theirs = self._members[other]
         arrived = min(self._searches[each.id].first_revision for each in theirs)
-        for animal in self._members[owner]:
-            weight = self._evidence(self._strangers[animal.id].get(other), animal, theirs)
-            if weight is not None and self._searches[animal.id].revision >= arrived:
-                flanks[animal.side].append(weight)
-        return sum(map(fmean, flanks.values())) if flanks else None
+        weights = [
+            (animal, weight)
+            for animal in self._members[owner]
+            if self._searches[animal.id].revision >= arrived
+            and (weight := self._evidence(self._strangers[animal.id].get(other), animal, theirs)) is not None
+        ]
+        encounters = defaultdict(list)
+        for animal, weight in weights:
+            encounters[animal.encounter or animal.photo_id].append((animal, weight))
+        if not encounters:
+            return None
+        # The best encounter might be misnamed instead. The others tell which it is.
+        best, *others = sorted(encounters.values(), key=_pooled, reverse=True)
+        return _pooled(best) + _pooled(chain(*others))
 
     def _wrong_names(self) -> Iterator[Suspicion]:
         """At most one for each encounter: about all of it, or about those of its photos that stand out."""
@@ -130,22 +151,29 @@ class Suspicions:
     def _misfit(
         self, owner: int, encounter: Sequence[Animal], own: Mapping[int, float | None], rival: int | None
     ) -> Suspicion | None:
-        gains = {}
+        if len(encounter) == len(self._members[owner]):  # with no other encounter, a match elsewhere means two names
+            return None
+        gains = []
         for animal in encounter:
-            theirs = NO_RIVAL
-            if rival:
-                theirs = self._evidence(self._strangers[animal.id].get(rival), animal, self._members[rival]) or 0
-            if (gain := theirs - (own[animal.id] or 0)) > 0:
-                gains[animal.id] = gain
-        # With nothing of its own to disagree with, a match elsewhere means two names.
-        if all(own[each] is None for each in gains) and len(encounter) == len(self._members[owner]):
+            theirs = rival and self._evidence(self._strangers[animal.id].get(rival), animal, self._members[rival])
+            gains.append((animal, (theirs or 0) - (own[animal.id] or 0)))
+        gains.sort(key=lambda each: -each[1])
+        if not (part := [each for each in gains if each[1] > 0]):
             return None
-        if not (ids := sorted(gains, key=lambda each: -gains[each])):
-            return None
-        matches = [self._strangers[each].get(rival or 0) for each in ids]
-        others = [each.animal_id for each in matches if each][:1]
+        whole, partial = _pooled(gains), _pooled(part) + PART_OF_ENCOUNTER
+        ids = [animal.id for animal, _ in (gains if whole >= partial else part)]
+        others = [match.animal_id for each in ids if (match := self._strangers[each].get(rival or 0))][:1]
         if rival and not others:
             return None
-        others += [each.animal_id for each in [self._searches[ids[0]].likeness.own] if each]
-        evidence = fmean(gains.values()) * min(len(gains), 2) ** SHARED
+        if (at_home := self._searches[ids[0]].likeness.own) and self._owners.get(at_home.animal_id) == owner:
+            others.append(at_home.animal_id)
+        evidence = max(whole, partial) + (WRONG_NAME_ODDS - self._one_of_all if rival else STRANGER_ODDS)
         return Suspicion(Kind.WRONG_NAME, owner, ids, others, rival is not None, evidence) if others else None
+
+
+def _pooled(weights: Iterable[tuple[Animal, float]]) -> float:
+    """Each flank is a witness. Its encounters count as their square root, as they are matched with the same photos."""
+    flanks = defaultdict(list)
+    for animal, weight in weights:
+        flanks[animal.side].append((animal.encounter or animal.photo_id, weight))
+    return sum(fmean(weight for _, weight in each) * math.sqrt(len(dict(each))) for each in flanks.values())

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from reid_core.catalog import upkeep
 from tests.fins.drawn import draw_fin
-from tests.workbench.test_browser import drop, jpeg_file, press, see, server, settle
+from tests.workbench.test_browser import drop, jpeg_file, open_page, press, see, server, settle
 
 
 def test_a_fin_is_found_retraced_and_confirmed(page, fin_catalog, tmp_path):
@@ -46,7 +46,7 @@ def test_a_fin_is_found_retraced_and_confirmed(page, fin_catalog, tmp_path):
         press(page, "This is Fin 1")
         see(page, "Saved fin.jpg as Fin 1")
 
-        page.get_by_role("link", name="Annotate").click()
+        open_page(page, "annotate")
         see(page, "Accept and next")
         press(page, "Fix the trace")
         page.get_by_role("button", name="Base").press("ArrowUp")

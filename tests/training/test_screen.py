@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from reid_core.practice.herd import NAMES
-from tests.workbench.test_browser import drop, press, see, server, zebra
+from tests.workbench.test_browser import drop, open_page, press, see, server, zebra
 
 
 def test_training_runs_beside_the_app_and_its_method_is_offered_then_taken_back(page, trainable_catalog):
@@ -12,7 +12,7 @@ def test_training_runs_beside_the_app_and_its_method_is_offered_then_taken_back(
         see(page, "Not trained yet")
         page.get_by_text("pattern-softmax").click()
         page.get_by_text("Settings for specialists").click()
-        page.get_by_label("Changes").fill("steps=8")
+        page.get_by_label("Changes").fill("steps=8 side=64 batch=4")
         press(page, "Start training")
         expect(page.get_by_role("button", name="Cancel")).to_be_visible()
         see(page, "The new pattern-softmax model is in use")
@@ -29,7 +29,7 @@ def test_training_runs_beside_the_app_and_its_method_is_offered_then_taken_back(
         see(page, "100%")
         page.screenshot(path="/tmp/x/train2.png")
 
-        page.get_by_role("link", name="Train").click()
+        open_page(page, "train")
         page.get_by_text("pattern-softmax", exact=True).click()
         press(page, "Stop using this model")
         see(page, "Not trained yet")

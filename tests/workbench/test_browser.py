@@ -15,6 +15,7 @@ from playwright.sync_api import expect
 
 from reid_core.media.encode import to_jpeg
 from reid_core.practice.herd import draw_photo
+from resight.workbench.shell import menu_of, title_of
 
 PATIENCE = int(
     os.environ.get("RESIGHT_TEST_PATIENCE", 180_000)
@@ -69,6 +70,18 @@ def see(page, text):
 
 def press(page, name):
     page.get_by_role("button", name=name).first.click()
+
+
+def link_to(page, name):
+    """In the navigation bar, opening the menu that holds it."""
+    if menu := menu_of(name):
+        page.get_by_test_id("stTopNavSection").filter(has_text=menu).locator("visible=true").first.click()
+    links = page.get_by_test_id("stTopNavDropdownLink" if menu else "stTopNavLink")
+    return links.filter(has_text=title_of(name)).locator("visible=true").first
+
+
+def open_page(page, name):
+    link_to(page, name).click()
 
 
 def drop(page, files, uploader=0):
@@ -142,7 +155,7 @@ def test_a_bad_file_a_drawn_box_a_batch_and_compare(page, tmp_path):
         see(page, "2 of 2")
         see(page, f"This is {AWKWARD_NAME}")  # the next photo already knows the newcomer, and its name stays text
 
-        page.get_by_role("link", name="Compare").click()
+        open_page(page, "compare")
         see(page, "Second photo")
         page.get_by_text("Already cropped").click()
         drop(page, [zebra(1, 0)])

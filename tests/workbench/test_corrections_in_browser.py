@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from reid_core import Catalog
 from reid_core.practice.herd import NAMES
-from tests.workbench.test_browser import drop, press, see, server, settle, zebra
+from tests.workbench.test_browser import drop, open_page, press, see, server, settle, zebra
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def catalog(herd_catalog, tmp_path, page):
 
 
 def go(page, screen, text):
-    page.get_by_role("link", name=screen).first.click()
+    open_page(page, screen.lower())
     see(page, text)
 
 
