@@ -22,6 +22,7 @@ from resight.cli import (
     join,
     label_studio,
     restore,
+    review,
     sample,
     serve,
     space,
@@ -35,6 +36,7 @@ from resight.cli.status import Status
 COMMANDS: dict[str, ModuleType] = {
     "import": import_photos,
     "identify": identify,
+    "review": review,
     "evaluate": evaluate,
     "train": train,
     "hunt": hunt,

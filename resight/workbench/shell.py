@@ -13,6 +13,7 @@ from resight.workbench.startup import start_up
 
 PAGES = {
     "identify": "search",
+    "review": "rule",
     "video": "movie",
     "catalog": "photo_library",
     "results": "insights",

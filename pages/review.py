@@ -1,0 +1,5 @@
+"""The Review screen."""
+
+from resight.workbench.screens.review import show
+
+show()
