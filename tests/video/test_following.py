@@ -53,7 +53,7 @@ def test_fast_animals_that_pass_each_other_keep_their_tracks(trails):
 
 
 def test_another_animal_in_the_same_place_after_a_cut_is_another_track(trails):
-    first, second = trails([picture((1, 50, 30))] * 10 + [picture((2, 50, 30))] * 10)
+    first, second = trails([picture((1, 50, 30))] * 10 + [picture((2, 50, 30))] * 10, stride=5)
     assert [first.start, first.end, second.start, second.end] == pytest.approx([0, 0.9, 1, 1.9])
 
 
