@@ -48,11 +48,11 @@ class FinNetwork(Network):
             return runtime.to_array(self(torch.from_numpy(colours)[None].to(runtime.DEVICE))[0])
 
     def parts(self, colours: Floats) -> Floats:
-        """What each stretch adds to the embedding."""
+        """What each stretch adds to the embedding, beyond what a typical stretch of this fin would."""
         with runtime.inference():
             stretches = self.stretches(torch.from_numpy(colours)[None].to(runtime.DEVICE))
-            alone = stretches * torch.eye(STRETCHES, device=runtime.DEVICE)[:, None]
-            return runtime.to_array(self.head(alone) - self.head(alone.mean(0, keepdim=True)))
+            alone = (stretches - stretches.mean(2, keepdim=True)) * torch.eye(STRETCHES, device=runtime.DEVICE)[:, None]
+            return runtime.to_array(self.head(alone) - self.head(0 * stretches))
 
     def _evened(self, colours: torch.Tensor) -> torch.Tensor:
         """The colours, and how much each looks like water rather than fin there, whatever the light."""
