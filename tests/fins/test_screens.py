@@ -53,6 +53,7 @@ def test_a_fin_is_found_retraced_and_confirmed(page, fin_catalog, tmp_path):
         press(page, "Use this trace")
         see(page, "Saved. The new pattern")
 
+    assert catalog.history()[0].summary.startswith("Corrected a trace")
     added = catalog.animals()[-1]
     pins = catalog.store.region(added).trace.pins
     assert added.individual == "Fin 1"
