@@ -5,12 +5,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from annotations.formats.associations import association_files
 from annotations.formats.camtrap_dp import camtrap_files
 from annotations.formats.choices import TYPED, Choices
 from annotations.formats.coco import coco_files
 from annotations.formats.csv_sheet import csv_files
+from annotations.formats.darwin_core import darwin_core_files
 from annotations.formats.destinations import write_file, write_folder, write_zip
 from annotations.formats.excel_sheet import excel_files
+from annotations.formats.id_sheet import id_sheet_files
+from annotations.formats.mark import mark_files
+from annotations.formats.rmark import rmark_files
+from annotations.formats.secr import secr_files
 from annotations.formats.selection import Files, Report, Selection
 from annotations.formats.wildbook import wildbook_files
 from annotations.formats.yolo import yolo_files
@@ -31,6 +37,19 @@ class Format:
 FORMATS = {
     "csv": Format("CSV", "One row for each animal.", csv_files, ".csv", asks=("locations",)),
     "xlsx": Format("Excel", "One row for each animal; names stay as typed.", excel_files, ".xlsx", asks=("locations",)),
+    "mark": Format("MARK", "Capture histories as an .inp file.", mark_files, ".inp", asks=("occasion",)),
+    "rmark": Format("RMark", "Capture histories for RMark and marked.", rmark_files, ".txt", asks=("occasion",)),
+    "secr": Format(
+        "secr",
+        "Captures and traps, for density. Needs coordinates.",
+        secr_files,
+        several=True,
+        asks=("occasion", "locations"),
+    ),
+    "associations": Format(
+        "Associations", "How often each pair was together.", association_files, ".csv", asks=("occasion",)
+    ),
+    "id-sheet": Format("ID sheet", "Each individual's best photos, to print.", id_sheet_files, ".html"),
     "wildbook": Format(
         "Wildbook",
         "A bulk import sheet and its photos.",
@@ -45,6 +64,14 @@ FORMATS = {
         camtrap_files,
         several=True,
         asks=("locations", "species", "time_zone", "photos"),
+    ),
+    "darwin-core": Format(
+        "Darwin Core",
+        "Occurrences, as for GBIF.",
+        darwin_core_files,
+        ".csv",
+        True,
+        ("locations", "species", "time_zone"),
     ),
     "coco": Format(
         "COCO", "Photos, boxes and masks, for training.", coco_files, ".json", True, ("locations", "classes", "photos")

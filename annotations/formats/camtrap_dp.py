@@ -51,7 +51,7 @@ def camtrap_files(selection: Selection) -> Files:
         " triggered by activity. Correct these, and the contributors, before you publish or estimate effort."
     )
     if any(animal.individual in _READ_AS_MISSING for animal in selection.animals):
-        selection.notes.append(f"{TITLE} readers take the names NA and NaN for no name. Rename that individual.")
+        selection.notes.append(f"{TITLE} readers take the names NA and NaN for none, so these are also in the tags.")
     package = _package(selection, deployments, sorted(set(species.values())))
     files: Files = {
         "datapackage.json": [json.dumps(package, ensure_ascii=False, indent=2).encode()],
@@ -130,13 +130,18 @@ def _observations(
                 "bboxY": f"{box.y / height:.6f}",
                 "bboxWidth": f"{box.width / width:.6f}",
                 "bboxHeight": f"{box.height / height:.6f}",
-                "observationTags": _tags(animal),
+                "observationTags": _tags(animal, selection.text(animal.encounter), events[animal.id]),
                 "observationComments": selection.text(animal.notes),
             }
 
 
-def _tags(animal: Animal) -> str:
+def _tags(animal: Animal, encounter: str, event: str) -> str:
+    """What the standard's own columns cannot hold."""
     tags = {"side": animal.side, "quality": animal.quality, "distinctiveness": animal.distinctiveness}
+    if encounter != event and "|" not in encounter:
+        tags["encounter"] = encounter
+    if animal.individual in _READ_AS_MISSING:
+        tags["individual"] = animal.individual
     return "|".join(f"{key}:{value}".replace("|", "/") for key, value in tags.items() if value)
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from reid_core.errors import ResightError
+from reid_core.sources.options import DAY_FIRST, MONTH_FIRST
 
 OCCASIONS = ("day", "week", "month", "year")
 LEFT, RIGHT, ANY_SIDE = "left", "right", "any"
@@ -19,6 +20,7 @@ GRADES = (1, 2, 3)
 class Choices:
     locations: str | None = None  # TYPED keeps what people wrote; only the other two give the camera's GPS
     occasion: str | Path = "day"  # one of OCCASIONS, or a table of date ranges
+    dates: str | None = None  # how that table means 03/04/2024
     side: str | None = None  # with None, a capture history keeps to one side where it must
     min_quality: int | None = None
     min_distinctiveness: int | None = None
@@ -30,6 +32,7 @@ class Choices:
     def __post_init__(self) -> None:
         for name, allowed in (
             ("locations", LOCATIONS),
+            ("dates", (DAY_FIRST, MONTH_FIRST)),
             ("side", SIDES),
             ("min_quality", GRADES),
             ("min_distinctiveness", GRADES),

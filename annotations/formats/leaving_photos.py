@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -35,8 +36,8 @@ class LeavingPhoto:
         return self.animals[0].photo_id
 
 
-def keep_with_photos(selection: Selection) -> None:
-    if selection.choices.photos:
+def keep_with_photos(selection: Selection, always: bool = False) -> None:
+    if always or selection.choices.photos:
         path = selection.catalog.store.originals.path
         selection.keep(lambda animal: path(animal.digest, animal.suffix).is_file(), "its photo is lost")
 
@@ -64,6 +65,14 @@ def photo_files(selection: Selection, photos: dict[str, LeavingPhoto]) -> Files:
     return {path: _content(selection, photo.animals[0]) for path, photo in photos.items()}
 
 
+@contextmanager
+def needing_photo() -> Iterator[None]:
+    try:
+        yield
+    except BadFile as error:
+        raise ResightError(f"{error}. Import its original again, then repeat the export.") from error
+
+
 def _plain_stem(file: str) -> str:
     stem = unicodedata.normalize("NFKD", without_coordinates(PurePosixPath(file.replace("\\", "/")).stem))
     plain = re.sub(r"[^A-Za-z0-9_-]+", "_", stem.encode("ascii", "ignore").decode()).strip("_-")[:80]
@@ -71,13 +80,11 @@ def _plain_stem(file: str) -> str:
 
 
 def _content(selection: Selection, animal: Animal) -> Iterator[bytes]:
-    try:
+    with needing_photo():
         photo = selection.catalog.store.photo(animal)
         if photo.digest != animal.digest:
             raise BadFile(animal.file, "the catalog's copy is damaged")
         yield _upright(photo, keep_metadata=selection.choices.locations == EXACT)
-    except BadFile as error:
-        raise ResightError(f"{error}. Import its original again, then repeat the export.") from error
 
 
 def _upright(photo: Photo, keep_metadata: bool) -> bytes:

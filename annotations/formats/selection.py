@@ -9,14 +9,14 @@ from typing import TypeAlias
 
 from annotations.formats.choices import EXACT, LEFT, RIGHT, ROUNDED, TYPED, Choices
 from annotations.formats.locations import without_coordinates
+from annotations.formats.positions import Position, positions
 from reid_core import Catalog, ResightError
-from reid_core.catalog import queries
+from reid_core.catalog import sightings
 from reid_core.catalog.queries import Animal
 from reid_core.geometry import Size
 from reid_core.progress import Progress, silent
 
 Files: TypeAlias = dict[str, Iterable[bytes]]  # by relative path, the main table first; best made while it is written
-Position: TypeAlias = tuple[float, float]  # latitude, longitude
 
 DECIMALS = 1  # of a rounded degree: about 11 km
 ROUNDING_METRES = 7850  # from the middle of such a cell to its corner, at the equator
@@ -76,10 +76,6 @@ class Selection:
     def keep_dated(self) -> None:
         self.keep(lambda animal: animal.date, "no date")
 
-    def keep_side(self, side: str, why: str = "") -> None:
-        self.keep(lambda animal: animal.side, f"side not recorded{why}")
-        self.keep(lambda animal: animal.side == side, f"not the {side} side{why}")
-
     def require_any(self) -> None:
         if not self.animals:
             reasons = self.report().omissions if self.recorded else ["The catalog has no animals."]
@@ -95,7 +91,7 @@ class Selection:
     @cached_property
     def exact_positions(self) -> dict[int, Position]:
         """By photo id; none unless coordinates were asked for. Whatever is written goes through `shown`."""
-        return queries.locations(self.catalog.record) if self.choices.gives_coordinates else {}
+        return positions(self.catalog.record, self.recorded) if self.choices.gives_coordinates else {}
 
     def shown(self, position: Position) -> Position:
         decimals = DECIMALS if self.choices.locations == ROUNDED else 7
@@ -124,7 +120,8 @@ class Selection:
     def _apply_filters(self) -> None:
         choices = self.choices
         if choices.side in (LEFT, RIGHT):
-            self.keep_side(choices.side)
+            self.keep(lambda animal: animal.side, "side not recorded")
+            self.keep(lambda animal: animal.side == choices.side, f"not the {choices.side} side")
         if choices.min_quality:
             self._keep_graded("quality", lambda animal: animal.quality, choices.min_quality)
         if choices.min_distinctiveness:
@@ -147,7 +144,7 @@ class Selection:
 def moment(animal: Animal) -> datetime:
     """Of a dated animal, by the camera's clock. A plain date counts as its midnight."""
     assert animal.date
-    return datetime.fromisoformat(animal.date).replace(tzinfo=None)
+    return sightings.moment(animal.date)
 
 
 def has_time(animal: Animal) -> bool:

@@ -5,11 +5,11 @@ from collections import defaultdict
 from dataclasses import dataclass
 from statistics import median_low
 
-from annotations.formats.selection import Position, Selection
+from annotations.formats.positions import Position
+from annotations.formats.selection import Selection
 from reid_core.catalog.queries import Animal
+from reid_core.catalog.sightings import NEAR_KM, offset_km
 
-WIDEST_METRES = 200  # a place whose photos lie further apart is an area, not a point with GPS noise
-METRES_A_DEGREE = 111_320
 SAME_POINT_DECIMALS = 4  # about 11 m
 
 
@@ -29,7 +29,8 @@ def keep_at_stations(selection: Selection) -> dict[int, Station]:
     groups: list[list[Animal]] = []
     for place, animals in by_place.items():
         located = [animal for animal in animals if animal.photo_id in positions]
-        if place and located and _width([positions[animal.photo_id] for animal in located]) <= WIDEST_METRES:
+        # A place whose photos lie far apart is an area, not one point with GPS noise.
+        if place and located and _width([positions[animal.photo_id] for animal in located]) <= NEAR_KM:
             groups.append(animals)
             continue
         by_point = defaultdict(list)
@@ -47,5 +48,6 @@ def keep_at_stations(selection: Selection) -> dict[int, Station]:
 
 
 def _width(points: list[Position]) -> float:
-    north, east = (max(each) - min(each) for each in zip(*points, strict=True))
-    return METRES_A_DEGREE * math.hypot(north, east * math.cos(math.radians(points[0][0])))
+    """In kilometres."""
+    offsets = (offset_km(points[0], point) for point in set(points))
+    return math.hypot(*(max(each) - min(each) for each in zip(*offsets, strict=True)))

@@ -3,8 +3,7 @@
 from annotations.formats.selection import Selection, counted
 from reid_core.catalog.queries import Animal
 from reid_core.errors import ResightError
-
-_SEXES = {"f": "female", "female": "female", "♀": "female", "m": "male", "male": "male", "♂": "male"}
+from reid_core.sources.cells import SEXES, keyword
 
 
 def species_names(selection: Selection, format_title: str) -> dict[str | None, str]:
@@ -23,4 +22,4 @@ def species_names(selection: Selection, format_title: str) -> dict[str | None, s
 
 def standard_sex(animal: Animal) -> str:
     """`female`, `male` or empty."""
-    return _SEXES.get((animal.sex or "").strip().lower(), "")
+    return SEXES.get(keyword(animal.sex or "").strip(), "")

@@ -25,7 +25,12 @@ def yolo_files(selection: Selection) -> Files:
     validation = "images/val" if any(path.startswith("images/val/") for path in photos) else "images/train"
     if validation == "images/train":
         selection.notes.append("All photos are of one day or encounter, so the training photos also validate.")
-    settings = {"train": "images/train", "val": validation, "names": dict(enumerate(names))}
+    settings = {
+        "train": "images/train",
+        "val": validation,
+        "classes": selection.choices.classes,
+        "names": dict(enumerate(names)),
+    }
     rows = [animal_row(selection, each) | {"file": path} for path, photo in photos.items() for each in photo.animals]
     files: Files = {
         "data.yaml": [yaml.safe_dump(settings, sort_keys=False).encode()],

@@ -7,7 +7,17 @@ from resight.cli import options
 from resight.cli.status import Status
 from resight.cli.terminal import say
 
-CHOICES = ("occasion", "side", "min_quality", "min_distinctiveness", "species", "time_zone", "classes", "photos")
+CHOICES = (
+    "occasion",
+    "dates",
+    "side",
+    "min_quality",
+    "min_distinctiveness",
+    "species",
+    "time_zone",
+    "classes",
+    "photos",
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -39,6 +49,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="PERIOD_OR_TABLE",
         help="day (default), week, month, year, or a table of date ranges",
     )
+    add("--dates", choices=("day-first", "month-first"), help="how that table means a date such as 03/04/2024")
     add(
         "--side",
         choices=("left", "right", "any"),

@@ -15,13 +15,13 @@ def rows_of(data):
 
 
 @pytest.fixture
-def exported(herd_catalog, monkeypatch):
+def exported(season, monkeypatch):
     """The row of one animal with the given labels."""
-    animal = herd_catalog.animals()[0]
+    animal = season.see("Z1")
 
     def export(locations=False, **labels):
-        monkeypatch.setattr(herd_catalog, "animals", lambda: [replace(animal, **labels)])
-        return rows_of(export_csv(herd_catalog, locations))[0]
+        monkeypatch.setattr(season.catalog, "animals", lambda: [replace(animal, **labels)])
+        return rows_of(export_csv(season.catalog, locations))[0]
 
     return export
 
@@ -43,7 +43,7 @@ def test_an_empty_catalog_gives_its_headings(tmp_path):
 def test_text_stays_text(exported):
     for name in ("007", "NA", "1E5", "Åsa 斑马", 'Big "Jo", jr', "two\nlines", "-1.5"):
         assert exported(individual=name)["individual"] == name
-    for formula in ("=1+1", "+A1", "-2+3", "@SUM(A1)", "\t=1"):
+    for formula in ("=1+1", "+A1", "-2+3", "@SUM(A1)", "\t=1", "'=1+1"):
         row = exported(notes=formula, extra={formula: formula})
         assert row["notes"] == row[f"'{formula}"] == f"'{formula}"
 

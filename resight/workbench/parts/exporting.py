@@ -8,13 +8,16 @@ import streamlit as st
 from annotations.formats import FORMATS, Format
 from annotations.formats.choices import ANY_SIDE, CLASSES, EXACT, LEFT, OCCASIONS, RIGHT, ROUNDED, TYPED
 from reid_core.catalog.api import Catalog
+from reid_core.sources.options import DAY_FIRST, MONTH_FIRST
 from resight.workbench.parts.messages import errors_shown, plain
+from resight.workbench.parts.paths import ask_path, on_disk
 from resight.workbench.parts.waiting import wait_for
 from resight.workbench.state.exports import Prepared, Request, preparing
 
 RANGES = "a table of date ranges"
 _SIDES = {None: "Automatic", LEFT: "Left only", RIGHT: "Right only", ANY_SIDE: "All sides"}
 _GRADES = {None: "Any, or not graded", 1: "Graded 1 or better", 2: "2 or better", 3: "3 only"}
+_ORDERS = {None: "Not said", DAY_FIRST: "3 April", MONTH_FIRST: "March 4"}
 _LOCATIONS = {None: "Left out", ROUNDED: "Rounded to about 11 km", TYPED: "As typed, without GPS", EXACT: "Exact"}
 
 
@@ -26,21 +29,15 @@ def show_exporter(catalog: Catalog) -> None:
         choices = _pick_filters()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         choices |= _pick_for(chosen, name)
-    ranges = None
     if choices.get("occasion") == RANGES:
         upload = st.file_uploader("Occasions: a CSV or Excel table with the columns start and end", key="export-ranges")
-        ranges = (upload.name, upload.getvalue()) if upload else None
-    save_to = ""
+        choices["occasion"] = on_disk(upload, "occasions") if upload else None
+        choices["dates"] = _pick("A date such as 03/04/2024 is", _ORDERS, "dates", "Only matters where both could be.")
+    save_to = None
     if choices.get("photos"):
-        save_to = st.text_input(
-            "Folder or ZIP to write on this computer",
-            key="export-save-to",
-            placeholder="Leave empty to download a ZIP",
-            help="A full path. Use it for more photos than a download can hold.",
-        )
-    request = Request(name, tuple(choices.items()), ranges, save_to.strip().strip('"'))
-    lacks_ranges = choices.get("occasion") == RANGES and not ranges
-    if st.button("Prepare the export", type="primary", disabled=lacks_ranges):
+        save_to = ask_path("Full path of a new folder or ZIP to write (leave empty for a download)", "export-save-to")
+    request = Request(name, tuple(choices.items()), save_to)
+    if st.button("Prepare the export", type="primary", disabled=choices.get("occasion", "") is None):
         st.session_state["export"] = catalog.folder, catalog.record.revision, hash(request)
     folder, revision, asked = st.session_state.get("export", (None, 0, 0))
     if (folder, asked) != (catalog.folder, hash(request)):

@@ -1,8 +1,8 @@
 """Exports that the browser asked for, made in the background and kept until a few newer ones have been."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
-from pathlib import Path, PurePath
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -20,8 +20,7 @@ LARGEST_DOWNLOAD = 500 * 2**20  # bytes; the server holds a download in memory
 class Request:
     format_name: str
     choices: tuple[tuple[str, Any], ...]
-    ranges: tuple[str, bytes] | None = field(default=None, repr=False)  # an uploaded table of occasions
-    save_to: str = ""  # a path on this computer, instead of a download
+    save_to: Path | None = None  # on this computer, instead of a download
 
 
 @dataclass(frozen=True)
@@ -44,18 +43,14 @@ def preparing(catalog: Catalog, revision: int, request: Request) -> Task[Prepare
 
 def _prepare(catalog: Catalog, request: Request, progress: Progress) -> Prepared:
     scratch, chosen = TemporaryDirectory(prefix="resight-export-"), FORMATS[request.format_name]
-    choices = dict(request.choices)
-    if request.ranges:
-        choices["occasion"] = Path(scratch.name, PurePath(request.ranges[0]).name)
-        choices["occasion"].write_bytes(request.ranges[1])
     path = Path(
         scratch.name, f"{catalog.folder.name}-{request.format_name}{'.zip' if chosen.several else chosen.suffix}"
     )
     if request.save_to:
-        path = Path(request.save_to).expanduser()
+        path = request.save_to
         if not path.is_absolute():
             raise ResightError(f"{path} is not a full path. Write it like {Path.home() / path.name}.")
         if path.is_file():
             raise ResightError(f"{path} exists already. Give another name; nothing was overwritten.")
-    report = export_to(catalog, request.format_name, path, progress=progress, **choices)
+    report = export_to(catalog, request.format_name, path, progress=progress, **dict(request.choices))
     return Prepared(report, path, None if request.save_to else scratch)
