@@ -1,29 +1,33 @@
 """Which of the files that arrived together, in a ZIP or an upload, says what the others are."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 
 from reid_core.errors import BadFile, ResightError
-from reid_core.sources import camtrap_dp, coco, yolo
+from reid_core.sources import camtrap_dp, coco
 from reid_core.sources.detections import kind_of
 from reid_core.sources.documents import read_json
 from reid_core.sources.member import Member, member_path
 from reid_core.sources.options import AS_IT_IS, ReadOptions
 from reid_core.sources.table import TABLE_SUFFIXES, has_file_column
+from reid_core.sources.text import decoded
 
 
 def package_in(members: Sequence[Member], options: ReadOptions) -> Member | None:
     """The file that makes them a Camtrap DP, a YOLO data set or a COCO one. It lies at the top, or one folder down."""
-    for member in members:
-        name = member.path.name.lower()
-        if options.detections and member_path(options.detections).name.lower() == name:
-            continue
-        with suppress(BadFile):
-            if name == camtrap_dp.DESCRIPTOR or (name == "data.yaml" and yolo.read_classes(member)):
-                return member
-            if name.endswith(("annotations.json", "coco.json")) and kind_of(read_json(member)) == coco.KIND:
-                return member
-    return None
+    laid_over = options.detections and member_path(options.detections).name
+    packages = [member for member in members if member.path.name != laid_over and _is_package(member)]
+    return _only(packages, "both describe photos; give one of these files as the source")
+
+
+def _is_package(member: Member) -> bool:
+    name = member.path.name.lower()
+    if name == "data.yaml":
+        return bool(re.search("names|train", decoded(member.content())))
+    if name.endswith(("annotations.json", "coco.json")):
+        return kind_of(read_json(member)) == coco.KIND
+    return name == camtrap_dp.DESCRIPTOR
 
 
 def detections_in(members: Sequence[Member]) -> Member | None:

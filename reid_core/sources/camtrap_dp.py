@@ -118,24 +118,25 @@ def _rows(photo: Record, deployment: Record, observed: list[Record], name: str) 
         "longitude": deployment["longitude"],
         "camera": deployment["cameraid"],
     }
+    where = "; ".join(filter(None, (deployment["where"], photo["where"])))
     animals = [each for each in observed if each["observationtype"].lower() not in _NO_ANIMAL]
     boxed = [each for each in animals if all(cells.is_known(each[key]) for key in _BOX)]
     if not animals:
-        yield Row(photo["where"], fields, outlines=() if observed else None), []
+        yield Row(where, fields, outlines=() if observed else None), []
     for each in boxed:
         with laid_out_as(KIND, name, each["where"]):
             outline = Outline(cells.box_of(each[key] for key in _BOX), fractions=True)
-        yield replace(_row(photo, fields, each), outlines=(outline,)), []
+        yield replace(_row(where, fields, each), outlines=(outline,)), []
     if animals and not boxed:
         names = list(dict.fromkeys(filter(None, (_name(each["individualid"]) for each in animals))))
-        row = _row(photo, fields, next((each for each in animals if each["individualid"]), animals[0]))
+        row = _row(where, fields, next((each for each in animals if each["individualid"]), animals[0]))
         if len(names) > 1:
             row = Row(row.where, fields | {"encounter": row.fields.get("encounter", "")})
         yield row, names if len(names) > 1 else []
 
 
-def _row(photo: Record, fields: dict[str, str], observation: Record) -> Row:
-    row = Row(f"{photo['where']}; {observation['where']}", dict(fields))
+def _row(where: str, fields: dict[str, str], observation: Record) -> Row:
+    row = Row(f"{where}; {observation['where']}", dict(fields))
     row.fields |= {field: _name(observation[key]) for key, field in _OBSERVED.items()}
     row.extra |= {heading: observation[key] for key, heading in _KEPT.items() if _name(observation[key])}
     for tag in filter(None, _name(observation["observationtags"]).split("|")):

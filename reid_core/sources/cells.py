@@ -9,6 +9,7 @@ from typing import Any
 from reid_core.sources.entry import NOT_KNOWN, Outline
 
 SEXES = {"f": "female", "female": "female", "♀": "female", "m": "male", "male": "male", "♂": "male"}
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")
 _DECIMAL = r"\d+(?:[.,]\d+)?"
 _SEXAGESIMAL = re.compile(
     rf"([-+]?)({_DECIMAL})\s*[°od:]?(?:(?<!\d)\s*|\s+)(?:({_DECIMAL})\s*[':’′]?(?:\s*({_DECIMAL})\s*[\"'”′]*)?)?"  # noqa: RUF001
@@ -20,7 +21,7 @@ def keyword(cell: str) -> str:
 
 
 def is_known(cell: str) -> bool:
-    return keyword(cell) not in NOT_KNOWN
+    return keyword(cell) not in NOT_KNOWN and not _SPREADSHEET_ERROR.fullmatch(cell)
 
 
 def number(cell: Any) -> float:

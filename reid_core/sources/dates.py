@@ -32,6 +32,8 @@ def iso_dates(cells: Mapping[str, str], table: str, order: str | None = None) ->
         meanings = sorted({meaning for each in orders if (meaning := reading[each])})
         if not meanings:
             problem = f"is not a whole date{f' ({order})' if order else ''}"
+            if re.fullmatch(r"\d{5}([.,]\d+)?", cells[where]):
+                problem += ", but perhaps a spreadsheet's number for one, in a column that is not formatted as dates"
             raise BadFile(table, f'{where}: "{cells[where]}" {problem}; write dates as YYYY-MM-DD, or leave blank')
         if len(meanings) > 1:
             raise Question(f'{table}: {where}: "{cells[where]}" could be {" or ".join(meanings)}.', "dates", orders)

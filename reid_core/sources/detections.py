@@ -15,7 +15,7 @@ from reid_core.sources.megadetector import megadetector_entries, speciesnet_entr
 from reid_core.sources.member import Member, member_path
 from reid_core.sources.options import ReadOptions
 from reid_core.sources.reading import Reading
-from reid_core.sources.trees import Bundle, Disk, Tree
+from reid_core.sources.trees import Bundle, Disk
 
 
 def kind_of(document: Any) -> str | None:
@@ -36,11 +36,12 @@ def read_document(member: Member, options: ReadOptions) -> Reading:
     return Reading(f"{kind} detections", read(document, name, options.threshold))
 
 
-def with_detections(entries: Sequence[Entry], file: str, arrived: Tree | None, options: ReadOptions) -> list[Entry]:
+def with_detections(entries: Sequence[Entry], file: Member | str, options: ReadOptions) -> list[Entry]:
     """A photo that the file does not list is left to the detector, and one that has its own boxes keeps them."""
-    by_photo = _by_photo(_read(file, arrived, options), entries)
-    if not by_photo:
-        raise BadFile(file, "it lists none of these photos; give the detections that were made of them")
+    detected = read_document(file, options).entries if isinstance(file, Member) else _from_disk(Path(file), options)
+    if not (by_photo := _by_photo(detected, entries)):
+        name = str(file.path) if isinstance(file, Member) else file
+        raise BadFile(name, "it lists none of these photos; give the detections that were made of them")
     return [
         merged
         for entry in entries
@@ -48,19 +49,17 @@ def with_detections(entries: Sequence[Entry], file: str, arrived: Tree | None, o
     ]
 
 
-def _read(file: str, arrived: Tree | None, options: ReadOptions) -> list[Entry]:
-    path = PurePosixPath(Path(file).as_posix())
-    tree = arrived if arrived and arrived.at(path) else Disk()
-    if not (found := tree.at(path)):
-        raise BadFile(file, "there is no such file or folder")
-    if (member := found[0]).suffix in yolo.SUFFIXES:
-        root = member.path.parent
-        return yolo.label_entries(tree.under(root), root, yolo.read_classes(member), options.threshold)
-    if tree is not arrived and Path(file).is_dir():
-        settings = tree.at(path / "data.yaml")
-        classes = yolo.read_classes(settings[0]) if settings else yolo.Classes()
-        return yolo.label_entries(tree.under(path), path, classes, options.threshold)
-    return read_document(member, options).entries
+def _from_disk(path: Path, options: ReadOptions) -> list[Entry]:
+    """A JSON file, or YOLO's `data.yaml` or folder of labels."""
+    member, disk = Member.on_disk(path), Disk()
+    if member.suffix in yolo.SUFFIXES:
+        root, settings = member.path.parent, [member]
+    elif path.is_dir():
+        root, settings = member.path, disk.at(member.path / "data.yaml")
+    else:
+        return read_document(member, options).entries
+    classes = yolo.read_classes(settings[0]) if settings else yolo.Classes()
+    return yolo.label_entries(disk.under(root), root, classes, options.threshold)
 
 
 def _by_photo(detected: list[Entry], entries: Sequence[Entry]) -> dict[Member | None, list[Entry]]:

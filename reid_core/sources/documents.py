@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from reid_core.errors import BadFile
+from reid_core.sources.grid import trimmed
 from reid_core.sources.member import Member
 from reid_core.sources.text import decoded
 
@@ -25,9 +26,7 @@ def laid_out_as(kind: str, file: str, where: str = "it") -> Iterator[None]:
     try:
         yield
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
-        fault = (
-            f"it lacks {error}" if isinstance(error, KeyError) else f"a value is of the wrong kind: {str(error)[:80]}"
-        )
+        fault = f"it lacks {error}" if isinstance(error, KeyError) else "a value is missing, or of the wrong kind"
         raise BadFile(file, f"{where} is not as {kind} writes it ({fault})") from error
 
 
@@ -35,7 +34,7 @@ def text_of(value: Any) -> str:
     """A JSON value as a cell would hold it."""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    return "" if value is None else value.strip() if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return "" if value is None else trimmed(value) if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def is_animal(label: str) -> bool:

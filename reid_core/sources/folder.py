@@ -11,7 +11,7 @@ from reid_core.sources.member import Member, is_image
 from reid_core.sources.options import ReadOptions
 from reid_core.sources.trees import walk
 
-_MADE_BY_A_CAMERA = re.compile(r"DCIM|[1-9]\d\d[A-Z_][A-Z_\d]{4}")  # such as 100CANON
+_MADE_BY_A_CAMERA = re.compile(r"(^|/)DCIM(/\d{3}\w{5})?$")  # such as DCIM/100CANON
 
 
 def photos_under(path: Path, clips: bool = False) -> list[Path]:
@@ -30,7 +30,8 @@ def read_folders(members: Sequence[Member], depth: int, options: ReadOptions, ma
 
 def _entry(member: Member, file: str, folders: Sequence[str], options: ReadOptions) -> Entry:
     """The first folder below the root names the individual; a deeper one may give the side."""
-    label = (folders[0].strip() or None) if folders and not _MADE_BY_A_CAMERA.fullmatch(folders[0]) else None
+    is_a_label = folders and not _MADE_BY_A_CAMERA.search(str(member.path.parents[len(folders) - 1]))
+    label = (folders[0].strip() or None) if is_a_label else None
     return replace(
         listed_entry(file).held_by(member, file),
         individual=label if options.folders == "individual" and not options.keyword_parent else None,

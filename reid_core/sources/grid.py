@@ -14,6 +14,8 @@ HEADER_WITHIN_LINES = 30
 _DELIMITERS = ",;\t|"
 _INVISIBLE = str.maketrans("\xa0\u202f", "  ", "\0\u200b\ufeff")  # odd spaces become plain; the rest goes
 _FORMULA_GUARD = re.compile(r"^'(?=['\s]*[-=+@])")
+_TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
+_PHOTO_NAME = re.compile(r"\.[a-z]{3,4}$", re.IGNORECASE)
 _LONGEST_HEADER = 20_000
 
 Line = tuple[int, list[str]]  # its number and its cells
@@ -58,7 +60,7 @@ def text_lines(data: bytes, name: str, likeness: Likeness) -> Iterator[Line]:
 
 
 def grid_of(lines: Iterable[Line], name: str) -> Grid:
-    """Without empty lines, and without headings that are repeated further down."""
+    """Without empty lines, totals, and headings that are repeated further down."""
     lines = iter(lines)
     _, header = next(lines, (0, []))
     repeated = [cell.lower() for cell in header]
@@ -66,7 +68,9 @@ def grid_of(lines: Iterable[Line], name: str) -> Grid:
     for number, cells in lines:
         if any(cells[len(header) :]):
             raise BadFile(name, f'line {number} has more cells than the header; put "quotes" around cells with commas')
-        if any(map(trimmed, cells)) and [cell.lower() for cell in cells] != repeated:
+        first = next(filter(None, map(trimmed, cells)), "")
+        is_total = _TOTAL.fullmatch(first) and not any(map(_PHOTO_NAME.search, cells))
+        if first and not is_total and [cell.lower() for cell in cells] != repeated:
             kept[number] = (cells + [""] * (len(header) - len(cells)))[: len(header)]
     headings: dict[str, None] = {}
     for position, cell in enumerate(map(trimmed, header), 1):

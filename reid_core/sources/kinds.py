@@ -26,7 +26,7 @@ from reid_core.sources.reading import Reading
 from reid_core.sources.table import TABLE_SUFFIXES, read_table
 from reid_core.sources.trees import Bundle, Disk, Tree
 
-Uploads = Sequence[tuple[str, bytes]]  # relative paths and their bytes
+Uploads = Sequence[tuple[str, bytes | Path]]  # relative paths, and their bytes or where those are kept
 _TOP = PurePosixPath()
 
 
@@ -39,7 +39,7 @@ def read(source: Path | Uploads, options: ReadOptions) -> Reading:
         if options.keyword_parent:
             entries = named_by_keywords(entries, reading.tree, options.keyword_parent)
         if detections := options.detections or reading.detections:
-            entries = with_detections(entries, detections, reading.tree, options)
+            entries = with_detections(entries, detections, options)
         return replace(reading, entries=with_clocks_shifted(entries, options.shift_clock))
     except BadFile as error:  # not one file of a batch: nothing can go on
         raise ResightError(str(error)) from error
@@ -55,7 +55,7 @@ def _read_path(source: Path, options: ReadOptions) -> Reading:
             return _follow(package, disk, options)
         return Reading("folder", read_folders(members, depth, options, may_be_wrapped=False))
     if member.suffix == ".zip":
-        return _read_bundle(archive_members(source, str(source)), "ZIP", options)
+        return _read_bundle(archive_members(source, str(source)), options)
     if is_image(source):
         return Reading("photo", [listed_entry("").held_by(member, source.name)])
     if member.suffix in TABLE_SUFFIXES | yolo.SUFFIXES | {".json"}:
@@ -70,10 +70,10 @@ def _read_uploads(files: Uploads, options: ReadOptions) -> Reading:
     for name, data in files:
         path = member_path(name)
         if path.suffix.lower() != ".zip" or path.name.startswith("."):
-            loose.append(Member(path, partial(_checked, data), partial(_header, data)))
+            loose.append(_uploaded(path, data))
             continue
         try:
-            archives.append(archive_members(io.BytesIO(data), name))
+            archives.append(archive_members(data if isinstance(data, Path) else io.BytesIO(data), name))
         except BadFile as error:
             unreadable.append(listed_entry(name).failed(error.cause))
     everything = Bundle([*loose, *(member for archive in archives for member in archive)])
@@ -84,33 +84,26 @@ def _read_uploads(files: Uploads, options: ReadOptions) -> Reading:
     if listing := _listing(visible, options) or (sheets[0] if len(sheets) == 1 else None):
         reading = _follow(listing, everything, options)
     else:
-        parts = [Reading("upload", read_folders(visible, 0, options, may_be_wrapped=True))]
-        parts = [
-            part for part in parts + [_read_bundle(archive, "ZIP", options) for archive in archives] if part.entries
-        ]
+        parts = [Reading("upload", read_folders(visible, 0, options, may_be_wrapped=True), tree=everything)]
+        parts = [part for part in (*parts, *(_read_bundle(each, options) for each in archives)) if part.entries]
         entries = [entry for part in parts for entry in part.entries]
         reading = parts[0] if len(parts) == 1 else Reading("upload", entries, tree=everything)
-        reading = replace(reading, tree=reading.tree if options.photos else everything)
-    return _with_its_detections(replace(reading, entries=reading.entries + unreadable), visible, listing)
+    # Someone who picks a detector's file along with the photos means it to be used.
+    detections = detections_in([member for member in visible if len(member.path.parts) == 1 and member is not listing])
+    return replace(reading, entries=reading.entries + unreadable, detections=detections)
 
 
-def _read_bundle(members: list[Member], kind: str, options: ReadOptions) -> Reading:
+def _read_bundle(members: list[Member], options: ReadOptions) -> Reading:
     visible = (bundle := Bundle(members)).under(_TOP)
     if listing := _listing(visible, options):
         return _follow(listing, bundle, options)
-    return Reading(kind, read_folders(visible, 0, options, may_be_wrapped=True), tree=bundle)
+    return Reading("ZIP", read_folders(visible, 0, options, may_be_wrapped=True), tree=bundle)
 
 
 def _listing(members: list[Member], options: ReadOptions) -> Member | None:
     return package_in([each for each in members if len(each.path.parts) <= 2], options) or labels_table(
         members, options
     )
-
-
-def _with_its_detections(reading: Reading, loose: list[Member], listing: Member | None) -> Reading:
-    """Someone who picks a detector's file along with the photos means it to be used."""
-    found = detections_in([member for member in loose if len(member.path.parts) == 1 and member is not listing])
-    return replace(reading, detections=str(found.path)) if found else reading
 
 
 def _follow(listing: Member, tree: Tree, options: ReadOptions) -> Reading:
@@ -121,18 +114,26 @@ def _follow(listing: Member, tree: Tree, options: ReadOptions) -> Reading:
         reading = Reading(camtrap_dp.KIND, camtrap_dp.camtrap_entries(listing, tree, options))
     else:
         reading = read_document(listing, options) if listing.suffix == ".json" else read_table(listing, options)
+    folder = _photo_folder(listing, tree, reading.kind, options)
+    return replace(reading, entries=folder.locate(reading.entries), tree=folder.tree)
+
+
+def _photo_folder(listing: Member, tree: Tree, kind: str, options: ReadOptions) -> PhotoFolder:
     if options.photos:
         if not Path(options.photos).is_dir():
             raise BadFile(options.photos, "there is no such folder of photos")
-        folder = PhotoFolder(Disk(), PurePosixPath(Path(options.photos).as_posix()), searched=True)
-    elif isinstance(tree, Bundle):
-        absence = f"{listing.path} lists this photo, but it did not come with the table"
-        folder = PhotoFolder(tree, listing.path.parent, searched=True, absence=absence)
-    else:  # these formats list names without the folder that holds them
-        folder = PhotoFolder(
-            tree, listing.path.parent, searched=listing.suffix == ".json" or reading.kind == wildbook.KIND
-        )
-    return replace(reading, entries=folder.locate(reading.entries), tree=folder.tree)
+        return PhotoFolder(Disk(), PurePosixPath(Path(options.photos).as_posix()), searched=True)
+    folder, is_json = listing.path.parent, listing.suffix == ".json"
+    folder = folder.parent if is_json and folder.name == "annotations" else folder
+    if isinstance(tree, Bundle):
+        return PhotoFolder(tree, folder, True, f"{listing.path} lists this photo, but it did not come with the table")
+    return PhotoFolder(tree, folder, searched=is_json or kind == wildbook.KIND)  # they list names without folders
+
+
+def _uploaded(path: PurePosixPath, data: bytes | Path) -> Member:
+    if isinstance(data, Path):
+        return replace(Member.on_disk(data), path=path)
+    return Member(path, partial(_checked, data), partial(_header, data))
 
 
 def _checked(data: bytes, name: str) -> bytes:

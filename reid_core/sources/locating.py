@@ -43,7 +43,9 @@ class PhotoFolder:
         }
 
     def _exactly(self, file: str) -> list[Member]:
-        return [] if is_web_address(file) else self.tree.at(self.path / file)
+        if is_web_address(file):
+            return []
+        return self.tree.at(PurePosixPath(file) if _FROM_THE_ROOT.match(file) else self.path / file)
 
     def _moved(self, file: str) -> list[Member]:
         if is_web_address(file) or not (self.searched or _FROM_THE_ROOT.match(file)):

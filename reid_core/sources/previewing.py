@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from reid_core.media.header import Header
+from reid_core.names import natural_order
 from reid_core.sources.clocks import shifted
 from reid_core.sources.entry import LABELS, Entry
 from reid_core.sources.keywords import parents_in
@@ -39,17 +40,21 @@ class Preview:
     boxes: int = 0  # animals that come with a box or a mask
     blank: int = 0  # photos that are listed as holding no animal
     left_out: int = 0  # rows with another role than `gallery`
+    individuals: tuple[tuple[str, int], ...] = ()  # each name as first spelled, and how often it is given
+    unnamed: int = 0  # photos that come without a name
 
 
 def preview_of(reading: Reading) -> Preview:
     entries = [entry for entry in reading.entries if entry.is_wanted]
     present = [entry for entry in entries if entry.member]
     photos = list({entry.member: entry for entry in present}.values())
-    sample = _spread(photos, MOST_SAMPLED)
+    sample, spellings = _spread(photos, MOST_SAMPLED), defaultdict(list)
+    for name in filter(None, (entry.individual for entry in present)):
+        spellings[" ".join(name.casefold().split())].append(name)
     return Preview(
         reading.kind,
         photos=len(photos),
-        names=len({" ".join(entry.individual.casefold().split()) for entry in present if entry.individual}),
+        names=len(spellings),
         rows=tuple(map(_row, entries[:FIRST_ROWS])),
         columns=reading.columns,
         sheets=reading.sheets,
@@ -60,6 +65,8 @@ def preview_of(reading: Reading) -> Preview:
         boxes=sum(len(entry.outlines or ()) for entry in present),
         blank=sum(entry.outlines == () for entry in photos),
         left_out=len(reading.entries) - len(entries),
+        individuals=tuple((spellings[key][0], len(spellings[key])) for key in sorted(spellings, key=natural_order)),
+        unnamed=len(photos) - len({entry.member for entry in present if entry.individual}),
     )
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from reid_core.sources.entry import Entry
+from reid_core.sources.member import Member
 from reid_core.sources.trees import Disk, Tree
 
 
@@ -13,4 +14,4 @@ class Reading:
     columns: tuple[tuple[str, str], ...] = ()  # each heading and its field
     sheets: tuple[str, ...] = ()
     tree: Tree = field(default_factory=Disk)  # that holds the photos and their sidecars
-    detections: str | None = None  # a detector's file that came along
+    detections: Member | None = None  # a detector's file that came along

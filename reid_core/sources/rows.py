@@ -41,8 +41,14 @@ def rows_of(grid: Grid, columns: Mapping[str, str]) -> list[Row]:
 
 def entries_of(rows: Sequence[Row], table: str, options: ReadOptions) -> list[Entry]:
     """Their photos are yet to be located."""
+    # A row without a photo, such as one of units, fails alone whatever else it holds.
+    rows = [row if row.fields["file"] else Row(row.where, _only_its_role(row)) for row in rows]
     dates = iso_dates({row.where: _day(row) for row in rows}, table, options.dates)
     return [_Reader(row, table).entry(dates.get(row.where)) for row in rows]
+
+
+def _only_its_role(row: Row) -> dict[str, str]:
+    return {name: cell for name, cell in row.fields.items() if name in ("file", "role")}
 
 
 def _day(row: Row) -> str:

@@ -99,4 +99,6 @@ def _shown(cell: Any) -> str:
     if type(value) in (int, float) and value == int(value):
         padded = re.fullmatch("0+", cell.number_format or "")  # 7 in a cell with the format 000 shows as 007
         return str(int(value)).zfill(len(padded[0]) if padded else 0)
-    return re.sub("_x([0-9A-F]{4})_", lambda code: chr(int(code[1], 16)), str(value)).replace("\r\n", "\n").strip()
+    return (
+        re.sub("_x(00[01][0-9A-F]|005F)_", lambda code: chr(int(code[1], 16)), str(value)).replace("\r\n", "\n").strip()
+    )

@@ -79,9 +79,12 @@ def _labelled(photo: Entry, labels: Member, classes: Classes, threshold: float) 
     for number, line in enumerate(decoded(labels.content()).splitlines(), 1):
         if not line.strip():
             continue
-        with laid_out_as(KIND, str(labels.path), f"line {number}"):
+        try:
             kind, *values = map(cells.number, line.split())
             outline, label = _outline(values[:4] if classes.has_keypoints else values), classes.names.get(int(kind), "")
+        except ValueError as error:
+            cause = f"line {number} is not a class number and then a box or a polygon in fractions from 0 to 1"
+            raise BadFile(str(labels.path), cause) from error
         if outline.confidence < threshold:
             continue
         if classes.are_individuals:
@@ -95,7 +98,7 @@ def _outline(values: list[float]) -> Outline:
     """A prediction's line ends with its confidence."""
     confidence = values.pop() if len(values) % 2 else 1.0
     if len(values) < 4 or not all(-0.5 <= value <= 1.5 for value in [*values, confidence]):
-        raise ValueError("a box or a polygon is in fractions from 0 to 1")
+        raise ValueError(values)
     if len(values) > 4:
         return Outline(polygons=(tuple(values),), fractions=True, confidence=confidence)
     x, y, width, height = values
