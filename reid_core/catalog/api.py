@@ -14,6 +14,7 @@ from reid_core.catalog.history import Event, events
 from reid_core.catalog.identification import Candidate, FoundAnimal, Identification, as_one_encounter
 from reid_core.catalog.importing import ImportReport, import_entries
 from reid_core.catalog.joining import JoinReport, join
+from reid_core.catalog.journal import Journal
 from reid_core.catalog.masks import mask_key
 from reid_core.catalog.name_hints import name_reader
 from reid_core.catalog.other_catalog import OtherCatalog
@@ -126,13 +127,14 @@ class Catalog:
         author: str | None = None,
         progress: Progress = silent,
         title: str | None = None,
+        journal: Journal | None = None,
     ) -> ImportReport:
         """From a folder, a ZIP or a table. On return the catalog is ready to search. `title` is for the history."""
         if isinstance(source, Path | str):
             title = title or Path(source).absolute().name
             source = read_source(Path(source))
         report = import_entries(
-            self.store, source, title or f"{len(source)} photo(s)", crops, author_or_login(author), progress
+            self.store, source, title or f"{len(source)} photo(s)", crops, author_or_login(author), progress, journal
         )
         if not jobs.drain(self.store, progress):
             upkeep.refresh(self.store, progress)

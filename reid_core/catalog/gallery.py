@@ -1,6 +1,7 @@
 """The gallery: LanceDB tables of features, by mask key. It holds no names, and can be rebuilt from the record."""
 
 import io
+import os
 import shutil
 import warnings
 import zlib
@@ -15,6 +16,8 @@ import numpy as np
 
 VECTOR = "vector"  # a field of this name becomes a column that LanceDB can search
 MOST_FRAGMENTS = 24
+# Left to itself, LanceDB rewrites a whole table at once, and holds most of it in memory.
+COMPACTION = {"target_rows_per_fragment": 1024, "batch_size": 32, "num_threads": 1}
 UNREADABLE = (
     ValueError,
     KeyError,
@@ -40,6 +43,7 @@ class Gallery:
 
     @cached_property
     def _database(self) -> Any:
+        os.environ.setdefault("LANCEDB_LOG", "error")  # or it advises the user to compact, during a long import
         import lancedb
 
         return lancedb.connect(self._folder, read_consistency_interval=timedelta(0))
@@ -101,7 +105,7 @@ class Gallery:
             table.delete(_among(surplus))
         if len(table.list_versions()) > MOST_FRAGMENTS:
             with warnings.catch_warnings(action="ignore"):  # that it can fail a reader, which `read` allows for
-                table.optimize(cleanup_older_than=timedelta(0), delete_unverified=True)
+                table.optimize(cleanup_older_than=timedelta(0), delete_unverified=True, compaction_options=COMPACTION)
 
     def drop(self, name: str) -> None:
         shutil.rmtree(self._folder / f"{name}.lance", ignore_errors=True)

@@ -40,10 +40,9 @@ class ImportRequest:
         return cls(source and Path(source), crops, ReadOptions.from_json(options), spool)
 
     def entries(self, catalog_folder: Path) -> list[Entry]:
-        options, spool = self.options, Spool(catalog_folder, self.spool)
-        if spool.detections.is_file():
-            options = replace(options, detections=str(spool.detections))
-        return read_source(self.source, options) if self.source else entries_from_uploads(spool.files(), options)
+        if self.source:
+            return read_source(self.source, self.options)
+        return entries_from_uploads(Spool(catalog_folder, self.spool).files(), self.options)
 
 
 @dataclass(frozen=True)
@@ -90,14 +89,15 @@ class ImportJobs:
         self,
         request: ImportRequest,
         files: Sequence[tuple[str, bytes]],
-        detections: bytes | None,
+        detections: Path | None,
         title: str,
         author: str,
         progress: Progress = silent,
     ) -> ImportJob:
-        """The source, its detections or both come as bytes, and are kept on disk first."""
+        """Its `files`, and `detections` that were uploaded to a passing place, are kept in the catalog first."""
         spool = Spool(self._folder)
-        spool.write(files, detections, progress)
+        if copy := spool.write(files, detections, progress):
+            request = replace(request, options=replace(request.options, detections=str(copy)))
         return self.add(replace(request, spool=spool.name), title, author)
 
     def end(self, job: ImportJob, state: State, error: str | None = None) -> None:

@@ -74,7 +74,7 @@ class JobJournal(Journal):
         left = (total - done) * (now - began) / (done - first) if done - first >= LEAST_STEPS_TIMED else None
         if stage == READING:
             done, total = done + self._done_before, total + self._done_before
-        if fresh or now - self._written_at > SECONDS_BETWEEN_WRITES:
+        if fresh or done == total or now - self._written_at > SECONDS_BETWEEN_WRITES:
             self._written_at = now
             self._require_wanted()
             with self._record.transaction():

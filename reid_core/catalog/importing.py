@@ -13,7 +13,7 @@ from reid_core.catalog.store import Store, feature_shelves
 from reid_core.errors import BadFile, ResightError
 from reid_core.geometry import Box, Origin, Region
 from reid_core.media.photo import Photo
-from reid_core.methods import Description, describe
+from reid_core.methods import Description
 from reid_core.names import tidy_name
 from reid_core.parallel import in_parallel
 from reid_core.profiles import Settings
@@ -119,7 +119,10 @@ def _read(store: Store, settings: Settings, group: list[Entry], crops: bool) -> 
                 photo.pixels(64)  # a damaged photo is named, though it is listed as blank
         except BadFile as error:
             return error
-        return _Read(entry, photo, box, [(chip.region, describe(chip, settings), species) for chip, species in found])
+        # Through the store, which keeps the features at hand for any search made before they are written.
+        described = [store.describe(mask_key(photo.digest, chip.region), chip, settings) for chip, _ in found]
+        animals = [(chip.region, each, species) for (chip, species), each in zip(found, described, strict=True)]
+        return _Read(entry, photo, box, animals)
 
     results = list(map(read, group))
     if any(isinstance(result, _Read) for result in results):

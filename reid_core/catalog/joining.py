@@ -110,10 +110,20 @@ class _Joiner:
             elif not (held and self._was_deleted(photo_id, animal.box)):
                 self._add_animal(action, photo_id, animal)
         if held and held[0].waiting_labels and (added := queries.animals(record, "photo_id = ?", photo_id)):
-            labels = json.loads(held[0].waiting_labels)
-            blanks = {name: value for name, value in labels.items() if not getattr(added[0], name, None)}
-            edits.set_labels(action, added[0].id, blanks)
-            action.update("photos", photo_id, waiting_labels=None)
+            self._give_waiting_labels(action, added[0], json.loads(held[0].waiting_labels))
+
+    def _give_waiting_labels(self, action: Action, added: Animal, labels: dict[str, Any]) -> None:
+        """No animal had been found here for them, and the other catalog has one."""
+        edits.set_labels(action, added.id, labels | {"extra": added.extra | labels.get("extra", {})})
+        action.update("photos", added.photo_id, waiting_labels=None)
+        if added.individual_id not in (None, (ours := queries.animal(action.record, added.id)).individual_id):
+            action.update("animals", added.id, flag=self._disputed(ours, added))
+
+    def _disputed(self, ours: Animal, theirs: Animal) -> str:
+        """Reports it, and words the flag."""
+        here = ours.individual or "no one can tell"
+        self.report.disagreements.append(f"{ours.file}: here {here}, there {theirs.individual}")
+        return f"The catalog {self._other.name} calls this animal {theirs.individual}."
 
     def _renamed(self, waiting_labels: str) -> str:
         labels = json.loads(waiting_labels)
@@ -161,9 +171,7 @@ class _Joiner:
             if ours.individual_id and queries.individual_called(record, name) == ours.individual_id:
                 self._individuals[theirs.individual_id] = ours.individual_id
             else:
-                values["flag"] = f"The catalog {self._other.name} calls this animal {theirs.individual}."
-                here = ours.individual or "no one can tell"
-                self.report.disagreements.append(f"{ours.file}: here {here}, there {theirs.individual}")
+                values["flag"] = self._disputed(ours, theirs)
         action.update("animals", ours.id, **values)
 
     def _individual(self, action: Action, theirs: Animal) -> int | None:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from reid_core.errors import ResightError
 from reid_core.files import write_whole
+from reid_core.media.files import read_file
 from reid_core.progress import Progress
 
 _NAMES = "names.json"
@@ -21,19 +22,21 @@ class Spool:
     def __init__(self, catalog_folder: Path, name: str | None = None) -> None:
         self.name = name or uuid.uuid4().hex
         self._folder = catalog_folder / "uploads" / Path(self.name).name
-        self.detections = self._folder / "detections.json"
 
-    def write(self, files: Sequence[tuple[str, bytes]], detections: bytes | None, progress: Progress) -> None:
+    def write(self, files: Sequence[tuple[str, bytes]], detections: Path | None, progress: Progress) -> Path | None:
+        """Returns the copy of the detections."""
+        copy = detections and self._folder / "detections" / detections.name
         try:
             for number, (_, data) in enumerate(files):
                 progress("Keeping the upload", number, len(files))
                 write_whole(self._folder / str(number), data)
-            if detections is not None:
-                write_whole(self.detections, detections)
+            if detections and copy:
+                write_whole(copy, read_file(detections, detections.name))
             write_whole(self._folder / _NAMES, json.dumps([name for name, _ in files]).encode())
         except BaseException:
             self.remove()
             raise
+        return copy
 
     def files(self) -> list[tuple[str, Path]]:
         if not (self._folder / _NAMES).is_file():

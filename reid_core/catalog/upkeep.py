@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from reid_core.catalog import queries
 from reid_core.catalog.fits import StoredFit
+from reid_core.catalog.journal import READING
 from reid_core.catalog.queries import Animal, Identity
 from reid_core.catalog.store import Shelves, Store, entry_shelves, feature_shelves
 from reid_core.learning.fitting import fit_matcher
@@ -35,7 +36,7 @@ def refresh(
             store.write(features, store.descriptions(batch, settings))
         wanted = dict.fromkeys(features.values(), animals)
         active = store.active_fit(settings) if named else None
-        if named and (active is None or active.drift(named) >= REFIT_DRIFT):
+        if named and (active is None or active.drift(named) >= _most_drift(store)):
             active = _refit(store, named, settings, progress)
         if active:
             matcher, entries = Matcher.empty(settings, active.fit), entry_shelves(active.id, settings)
@@ -74,6 +75,12 @@ def sample_of(named: Sequence[Animal | Identity], most: int) -> list[int]:
     return sorted(animal.id for animal in sample)
 
 
+def _most_drift(store: Store) -> float:
+    """A fit holds up an import and the searches beside it, so while photos come in it waits until they have doubled."""
+    sql = "SELECT 1 FROM imports WHERE state = 'running' AND stage = ? AND done < total"
+    return 1.0 if store.record.value(sql, READING) else REFIT_DRIFT
+
+
 def _refit(store: Store, named: Sequence[Identity], settings: Settings, progress: Progress) -> StoredFit | None:
     """Learns from a sample. The caller indexes the others."""
     sample = queries.animals_among(store.record, sample_of(named, MOST_FITTED))
@@ -81,10 +88,9 @@ def _refit(store: Store, named: Sequence[Identity], settings: Settings, progress
         return None
     fitted = fit_matcher(list(examples.values()), settings, progress)
     stored = store.fits.save(fitted.fit, named, settings)
-    store.write(
-        entry_shelves(stored.id, settings),
-        {animal.key: each for animal, each in zip(examples, fitted.entries, strict=True)},
-    )
+    entries = [(animal.key, each) for animal, each in zip(examples, fitted.entries, strict=True)]
+    for start in range(0, len(entries), BATCH):  # writing takes several copies of what is written
+        store.write(entry_shelves(stored.id, settings), dict(entries[start : start + BATCH]))
     return stored
 
 

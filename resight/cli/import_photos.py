@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from reid_core.profiles import Settings
 from reid_core.progress import Progress
-from resight.cli import options
+from resight.cli import options, reading
 from resight.cli.status import Status, report_failures
 from resight.cli.terminal import counted, say
 
@@ -19,21 +19,29 @@ def add_arguments(parser: ArgumentParser) -> None:
         "source",
         type=options.user_path,
         metavar="SOURCE",
-        help="a folder with a subfolder for each individual, a ZIP, or a table with a `file` column",
+        help="a folder with a subfolder for each individual, a ZIP, a CSV or Excel sheet, or a data package",
     )
     options.add_catalog(parser)
     options.add_crops(parser)
     options.add_settings(parser)
     options.add_author(parser)
+    reading.add_reading(parser)
 
 
 def run(arguments: Namespace, progress: Progress) -> Status:
-    from resight.cli.sources import entries_of
+    from reid_core.catalog.import_jobs import ImportRequest
+    from reid_core.catalog.import_running import import_now
+    from reid_core.sources.previewing import preview_of
+    from resight.cli.sources import reading_of
 
-    entries = entries_of(arguments.source)
+    request = ImportRequest(arguments.source, arguments.crops, reading.read_options(arguments))
+    read = reading_of(arguments.source, request.options)
+    if arguments.preview:
+        reading.emit_preview(preview_of(read))
+        return Status.DONE
     catalog = _catalog_as_asked(arguments, progress)
     title = arguments.source.resolve().name
-    report = catalog.import_photos(entries, arguments.crops, arguments.author, progress, title)
+    report = import_now(catalog, request, read.entries, title, arguments.author, progress)
     status = report_failures(report.failures)
     _summarise(report, catalog)
     return status

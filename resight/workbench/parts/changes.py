@@ -3,15 +3,20 @@
 import streamlit as st
 
 from reid_core.catalog.importing import ImportReport
+from reid_core.catalog.joining import JoinReport
 from reid_core.errors import ResightError
 from resight.workbench import session
-from resight.workbench.parts.messages import counted, show_error, show_lines
+from resight.workbench.parts.import_status import show_report, show_running_imports
+from resight.workbench.parts.joiner import show_join_report
+from resight.workbench.parts.messages import show_error
 from resight.workbench.parts.waiting import show_progress
 
 
 def show_change() -> bool:
-    """Tells whether one is still running."""
+    """Tells whether one is still running, and the screen must wait. For an import job it need not."""
     opened, place = session.open_catalog(), st.container()
+    with place:
+        show_running_imports()
     if (change := opened.change) is None:
         return False
     if change.running:
@@ -24,7 +29,10 @@ def show_change() -> bool:
     with place.container(horizontal=True, vertical_alignment="top"):
         with st.container():
             try:
-                _show_report(change.result() or ImportReport())
+                if isinstance(outcome := change.result(), JoinReport):
+                    show_join_report(outcome)
+                else:
+                    show_report(outcome or ImportReport())
             except ResightError as error:
                 show_error(error)
         st.button("Dismiss", type="tertiary", icon=":material/close:", on_click=dismiss_change)
@@ -32,7 +40,7 @@ def show_change() -> bool:
 
 
 def dismiss_change() -> None:
-    if not (opened := session.open_catalog()).busy:
+    if not (opened := session.open_catalog()).changing:
         opened.change = None
 
 
@@ -42,20 +50,3 @@ def _follow() -> None:
     if change is None or not change.running:
         st.rerun()
     show_progress(st.empty(), change.started, *change.progress)
-
-
-def _show_report(report: ImportReport) -> None:
-    summary = f"Imported {counted(report.photos, 'photo')} with {counted(report.animals, 'animal')}."
-    if report.already_there:
-        summary += f" Already in the catalog: {counted(report.already_there, 'photo')}."
-    (st.success if report.photos else st.info)(summary, icon=":material/check_circle:")
-    if report.failures:
-        with st.expander(
-            f"{counted(len(report.failures), 'file')} could not be imported", True, icon=":material/error:"
-        ):
-            show_lines(report.failures)
-    for files, problem in ((report.flagged, "several animals and one name"), (report.no_animal, "no animal found")):
-        if files:
-            with st.expander(f"{counted(len(files), 'photo')} with {problem}", icon=":material/flag:"):
-                st.caption("Settle these under **To check** on the Catalog screen.")
-                show_lines(files)

@@ -5,8 +5,9 @@ from pathlib import Path
 import streamlit as st
 
 from resight.workbench import session
-from resight.workbench.parts.importer import ask_path
+from resight.workbench.parts.backups import ask_restore
 from resight.workbench.parts.messages import errors_shown, plain
+from resight.workbench.parts.paths import ask_path
 from resight.workbench.state import library
 
 
@@ -28,6 +29,9 @@ def show_switcher() -> None:
             path = ask_path("Folder of a catalog elsewhere", "catalog-path")
             if st.form_submit_button("Open", icon=":material/folder_open:") and path:
                 _switch(path)
+        with st.expander("Restore a backup", icon=":material/settings_backup_restore:"):
+            if restored := ask_restore():
+                _switch(restored)
 
 
 def _switch(folder: Path, create: bool = False) -> None:

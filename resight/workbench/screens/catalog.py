@@ -8,8 +8,10 @@ from annotations.formats.csv_sheet import export_csv
 from reid_core.catalog import queries
 from reid_core.catalog.api import Catalog
 from resight.workbench import session
+from resight.workbench.parts.backups import show_backup
 from resight.workbench.parts.changes import show_change
 from resight.workbench.parts.finding_settings import pick_finding_settings
+from resight.workbench.parts.import_status import show_ended_imports
 from resight.workbench.parts.importer import show_importer
 from resight.workbench.parts.individuals import show_individuals
 from resight.workbench.parts.messages import counted, plain
@@ -45,6 +47,7 @@ def show() -> None:
         show_switcher()
     if show_change():
         return
+    show_ended_imports()
     with st.container():
         if counts.photos:
             to_check = count_to_check(catalog)
@@ -79,5 +82,6 @@ def _show_settings(catalog: Catalog) -> None:
     pick_catalog_profile(lambda: next(map(catalog.store.chip, queries.animals(catalog.record, FIRST_ANIMAL)), None))
     pick_segmenter()
     pick_finding_settings()
-    st.caption("Everything in this catalog is in one folder. To back it up, stop Resight and copy the folder.")
+    st.caption("Everything in this catalog is in one folder.")
     st.code(str(catalog.folder), language=None)
+    show_backup()

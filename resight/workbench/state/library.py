@@ -2,14 +2,19 @@
 
 import re
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from annotations.label_studio.connection import Connection
 from reid_core.catalog.api import Catalog
+from reid_core.catalog.backup import BackupReport
+from reid_core.catalog.import_jobs import ImportJobs
+from reid_core.catalog.import_running import run_next
 from reid_core.catalog.importing import ImportReport
 from reid_core.catalog.jobs import Repeater
+from reid_core.catalog.joining import JoinReport
 from reid_core.errors import ResightError
 from reid_core.profiles import Settings
 from reid_core.progress import Progress
@@ -18,33 +23,52 @@ from resight.workbench.state.tasks import Task
 
 FIRST_CATALOG = "My catalog"
 MOST_RECENT = 12
+CATCH_UP_SECONDS = 10  # during an import, which asks for it with every photo
+Outcome = ImportReport | JoinReport | None
 
 
 class OpenCatalog:
-    """A catalog, its background worker, and the one long change that it may be going through."""
+    """A catalog, its background workers, and the one long change that it may be going through."""
 
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
-        self.change: Task[ImportReport | None] | None = None  # kept until its outcome is dismissed
-        self._lock = threading.Lock()
+        self.change: Task[Outcome] | None = None  # kept until its outcome is dismissed
+        self.backup: Task[BackupReport] | None = None  # the latest
+        self.imports = ImportJobs(catalog.record)
+        self.imports.retry_failed()  # its memory card may be back, or it failed because the app was closing
+        self._lock, self._caught_up_at = threading.Lock(), 0.0
         Repeater(self._catch_up)
+        Repeater(self._import)
         self.label_studio = Connection(catalog, home())
         self.label_studio.start(paused=lambda: self.busy)
 
     @property
     def busy(self) -> bool:
+        return self.changing or bool(self.imports.running())
+
+    @property
+    def changing(self) -> bool:
         change = self.change
         return change is not None and change.running
 
-    def begin(self, stage: str, work: Callable[[Progress], ImportReport | None]) -> None:
+    def begin(self, stage: str, work: Callable[[Progress], Outcome]) -> None:
         with self._lock:
-            if self.busy:
+            if self.imports.running():
+                raise ResightError("An import is under way. Try again when it has finished, or cancel it.")
+            if self.changing:
                 raise ResightError("This catalog is still being updated. Try again when that has finished.")
             self.change = Task(stage, work)
 
     def _catch_up(self) -> None:
-        if not self.busy:  # a long change catches up once, at its end
+        if self.changing:  # a long change catches up once, at its end
+            return
+        if not self.imports.running() or time.monotonic() - self._caught_up_at > CATCH_UP_SECONDS:
             self.catalog.catch_up()
+            self._caught_up_at = time.monotonic()
+
+    def _import(self) -> None:
+        if not self.changing:
+            run_next(self.catalog)
 
 
 _open: dict[Path, OpenCatalog] = {}
