@@ -1,6 +1,7 @@
 """A source's outline as a box or a mask in pixels of the upright photo."""
 
 import io
+import re
 
 import numpy as np
 
@@ -62,6 +63,8 @@ def _mask(outline: Outline, canvas: Size, file: str) -> Mask:
 
     width, height = canvas
     try:
+        if outline.runs and not _are_whole(outline.runs, width * height):
+            raise ValueError("The runs are cut short.")
         if isinstance(outline.runs, str):
             runs = {"size": [height, width], "counts": outline.runs}
         elif outline.runs:
@@ -76,3 +79,8 @@ def _mask(outline: Outline, canvas: Size, file: str) -> Mask:
     except (ValueError, OverflowError) as error:
         raise BadFile(file, "its mask's RLE is damaged") from error
     return np.asarray(mask > 0)
+
+
+def _are_whole(runs: str | tuple[int, ...], area: int) -> bool:
+    """pycocotools reads past the end of those that are not."""
+    return bool(re.fullmatch("[0-o]*[0-O]", runs)) if isinstance(runs, str) else sum(runs) == area

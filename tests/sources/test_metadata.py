@@ -1,0 +1,100 @@
+import io
+import time
+import zipfile
+
+import pytest
+
+from reid_core.errors import BadFile, ResightError
+from reid_core.sources import Question, ReadOptions, entries_from_uploads, parse_shift, preview, read_source
+
+BY_KEYWORD = ReadOptions(keyword_parent="individual")
+
+
+def xmp(*keywords, tag="lr:hierarchicalSubject"):
+    items = "".join(f"<rdf:li>{keyword}</rdf:li>" for keyword in keywords)
+    return f"""<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+        <rdf:Description xmlns:lr="http://ns.adobe.com/lightroom/1.0/" xmlns:d="http://www.digikam.org/ns/1.0/">
+        <{tag}><rdf:Bag>{items}</rdf:Bag></{tag}></rdf:Description></rdf:RDF></x:xmpmeta>""".encode()
+
+
+@pytest.mark.parametrize("kind", ["folder", "zip", "upload"])
+def test_names_in_keywords(write, jpeg, tmp_path, kind):
+    files = {
+        "station/a.jpg": jpeg(xmp=xmp("Species|Lynx", "Individual|Zoë")),
+        "station/b.JPG": jpeg(xmp=xmp("Individual|Old")),
+        "station/b.JPG.xmp": xmp("Lynx/Individual/North", "Lynx/Individual/North/007/left", tag="d:TagsList"),
+        "station/c.jpg": jpeg(),
+        "station/c.XMP": xmp("Individual|A", "Individual|B"),
+        "station/d.jpg": jpeg(),
+    }
+    if kind == "zip":
+        with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, data in files.items():
+                archive.writestr(name, data)
+        files = {"a.zip": stream.getvalue()}
+    write(files)
+    entries = (
+        read_source(tmp_path, BY_KEYWORD) if kind == "folder" else entries_from_uploads([*files.items()], BY_KEYWORD)
+    )
+    assert [(entry.individual, entry.side, entry.extra, bool(entry.flag)) for entry in entries] == [
+        ("Zoë", None, {}, False),
+        ("007", "left", {}, False),
+        (None, None, {"names in photo": "A, B"}, True),
+        (None, None, {}, False),
+    ]
+
+
+def test_a_wrong_parent_is_asked_about_and_entities_are_refused(write, jpeg, tmp_path):
+    entity = b'<!DOCTYPE x [<!ENTITY e "Z1">]>' + xmp("ID|&e;")
+    write({"a.jpg": jpeg(xmp=xmp("ID|Z1")), "b.jpg": jpeg(), "b.xmp": entity})
+    assert preview(tmp_path).keyword_parents == ("ID",)
+    with pytest.raises(Question, match="--keyword-parent ID"):
+        read_source(tmp_path, BY_KEYWORD)
+    with pytest.raises(BadFile, match=r"b\.jpg: its XMP"):
+        read_source(tmp_path, ReadOptions(keyword_parent="ID"))[1].load()
+
+
+@pytest.mark.parametrize(
+    ("text", "shift"),
+    [("+1h", ("", 3600)), ("cam 3=-2d3h30m", ("cam 3", -185_400)), ("-1:30", ("", -5400)), ("a=b=45s", ("a=b", 45))],
+)
+def test_shifts_are_parsed(text, shift):
+    assert parse_shift(text) == shift
+
+
+@pytest.mark.parametrize("text", ["1", "cam=", "1.5h", "101y"])
+def test_unclear_shifts_are_refused(text):
+    with pytest.raises(ResightError):
+        parse_shift(text)
+
+
+@pytest.mark.parametrize("zone", ["UTC", "America/New_York"])
+def test_clocks_shift_by_camera_or_folder_in_any_zone(write, jpeg, monkeypatch, zone):
+    night = "2024:03:10 01:30:00"  # New York's clocks skipped the next half hour
+    photos = {"n/a.jpg": "HC600", "n/b.jpg": "G7", "s/c.jpg": "G7", "s/d.jpg": "HC600", "s/e.jpg": "HC600"}
+    text = "file,date\nn/a.jpg,\nn/b.jpg,\ns/c.jpg,\ns/d.jpg,2020-01-01T23:30:00-08:00\ns/e.jpg,2020-01-01\n"
+    sheet = write({"s.csv": text} | {name: jpeg(taken=night, camera=camera) for name, camera in photos.items()})
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", zone)
+        (set_zone := getattr(time, "tzset", lambda: None))()
+        entries = read_source(sheet, ReadOptions(shift_clock=(("hc600", 3600), ("N", -86400))))
+        dates = [entry.date or entry.load().taken for entry in entries]
+    set_zone()
+    assert dates == [
+        "2024-03-09T02:30:00",
+        "2024-03-09T01:30:00",
+        "2024-03-10T01:30:00",
+        "2020-01-02T00:30:00",
+        "2020-01-01",
+    ]
+    with pytest.raises(ResightError, match=r'"HC60".*Cameras: G7, HC600'):
+        read_source(sheet, ReadOptions(shift_clock=(("HC60", 1),)))
+
+
+def test_a_memory_cards_folders_are_no_names(write, jpeg, tmp_path):
+    write({"card/DCIM/100CANON/a.jpg": jpeg(), "100BELLA/b.jpg": jpeg()})
+    for folder in ("card", "card/DCIM"):
+        assert [entry.individual for entry in read_source(tmp_path / folder)] == [None]
+    assert [entry.individual for entry in read_source(tmp_path)] == ["100BELLA", "card"]
+    by_place = read_source(tmp_path, ReadOptions(folders="place"))
+    assert [(entry.individual, entry.place) for entry in by_place] == [(None, "100BELLA"), (None, "card")]
