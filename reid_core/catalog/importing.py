@@ -200,7 +200,7 @@ def _add_photo(action: Action, read: _Read, report: ImportReport) -> int:
 
 def _labels(record: Record, entry: Entry) -> dict[str, Any]:
     """A sex that belongs to no individual, or differs from the one recorded, stays with the other columns."""
-    labels = {name: getattr(entry, name) for name in LABELS} | {"extra": dict(entry.extra)}
+    labels: dict[str, Any] = {name: getattr(entry, name) for name in LABELS} | {"extra": dict(entry.extra)}
     if entry.sex:
         individual = queries.individual_called(record, entry.individual) if entry.individual else None
         recorded = record.value("SELECT sex FROM individuals WHERE id = ?", individual)

@@ -12,8 +12,9 @@ from reid_core.parallel import in_parallel
 from reid_core.profiles import Settings
 from reid_core.progress import Progress, silent
 from reid_core.segmentation.chip import Chip, Frame
-from reid_core.segmentation.finder import fetch_models, find_animals
+from reid_core.segmentation.finder import fetch_models
 from reid_core.sources import Entry
+from reid_core.sources.animals import animals_of
 
 
 def evaluate_entries(
@@ -28,7 +29,8 @@ def evaluate_entries(
 
     A method that needs training is first trained on the gallery, for at most `minutes`.
     """
-    if method not in trained_methods():
+    kind = trained_methods().get(method)
+    if not kind or not kind.serves(settings):
         require_method(method, settings)
     named = [entry for entry in entries if entry.individual and entry.role in (None, "gallery", "query")]
     keys = [name_key(entry.individual or "") for entry in named]
@@ -36,7 +38,7 @@ def evaluate_entries(
     fetch_models(settings, crops, progress)
 
     def chips_of(entry: Entry) -> list[Chip]:
-        return find_animals(Frame(entry.load()), settings, crops)[:1]
+        return [chip for chip, _ in animals_of(entry, Frame(entry.load()), settings, crops)[:1]]
 
     def example(at: int) -> Example | BadFile | None:
         try:
@@ -50,10 +52,10 @@ def evaluate_entries(
     results = list(in_parallel(example, range(len(named)), "Reading photos", progress))
     failures = [result for result in results if isinstance(result, BadFile)]
     usable = [(entry, result) for entry, result in zip(named, results, strict=True) if isinstance(result, Example)]
-    if method in trained_methods():
+    if kind:
         from reid_core.learning.training.trainer import holding, train
 
-        kind, taught = trained_methods()[method], [each for each in usable if each[0].role != "query"]
+        taught = [each for each in usable if each[0].role != "query"]
         run = Run(minutes=minutes, progress=progress)
         trained = train(
             kind, kind.recipe(), [each for _, each in taught], lambda at: chips_of(taught[at][0])[0], settings, run

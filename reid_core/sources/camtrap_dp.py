@@ -83,7 +83,8 @@ def _observed(
     media: Sequence[Record], observations: Sequence[Record], name: str, options: ReadOptions
 ) -> dict[str, list[Record]]:
     """Each photo's own observations, or else those of the event in whose span it was taken."""
-    own, events = defaultdict(list), defaultdict(list)
+    own: dict[str, list[Record]] = defaultdict(list)
+    events: dict[str, list[Record]] = defaultdict(list)
     for each in observations:
         (own[each["mediaid"]] if each["mediaid"] else events[each["deploymentid"]]).append(each)
     spans = [each for deployment in events.values() for each in deployment]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from reid_core.errors import BadFile
 from reid_core.sources import cells
-from reid_core.sources.dates import time_of_day
+from reid_core.sources.dates import any_date, time_of_day
 from reid_core.sources.grid import Grid, heading_key, trimmed
 from reid_core.sources.options import EXTRA, FIELDS, IGNORE, Question, ReadOptions
 
@@ -48,7 +48,10 @@ _CHECKS: dict[str, tuple[Callable[[str], object], Callable[[Iterable[bool]], boo
     "distinctiveness": (cells.grade, all),
     "latitude": (cells.latitude, any),
     "longitude": (cells.longitude, any),
+    "date": (any_date, any),
     "time": (time_of_day, any),
+    "day": (cells.number, any),
+    "hour": (cells.number, any),
     "box": (cells.box, any),
     "outline": (cells.mask, any),
 }
@@ -95,7 +98,7 @@ def _chosen(grid: Grid, options: ReadOptions) -> dict[str, str]:
 
 
 def _fits(grid: Grid, heading: str, field: str) -> bool:
-    if field not in _CHECKS:
+    if field not in _CHECKS or heading_key(heading) == "date":
         return True
     (read, enough), position = _CHECKS[field], grid.headings.index(heading)
 

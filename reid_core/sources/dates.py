@@ -41,6 +41,13 @@ def iso_dates(cells: Mapping[str, str], table: str, order: str | None = None) ->
     return dates
 
 
+def any_date(cell: str) -> str:
+    """In whichever order it can be read. Raises ValueError."""
+    if not (meaning := _read(cell, DAY_FIRST) or _read(cell, MONTH_FIRST)):
+        raise ValueError(cell)
+    return meaning
+
+
 def time_of_day(cell: str) -> time:
     """Such as 13:05, 1:05 PM, 13h05, 13.05.00 or 1305. Raises ValueError."""
     text = re.sub(

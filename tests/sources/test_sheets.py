@@ -71,6 +71,11 @@ def test_columns_that_only_look_like_fields_are_kept(read):
     assert second.extra == {"Quality": "5", "lat": "9860001", "lon": "250001", "year": "", "sex": "juv"}
 
 
+def test_a_timestamp_that_is_no_date_is_kept(read):
+    (entry,) = read("file,timestamp\na.jpg,1711026300\n")
+    assert (entry.date, entry.extra) == (None, {"timestamp": "1711026300"})
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
