@@ -17,6 +17,7 @@ from reid_core.methods import trained_methods
 from reid_core.models.trained import TrainedModel
 from reid_core.progress import Progress
 from reid_core.recipes import Recipe
+from reid_core.segmentation.finder import FINDER, YOLO
 
 MOST_ANIMALS = 1500  # held in memory at once
 
@@ -48,6 +49,8 @@ def notes(store: Store, name: str) -> list[ModelNote]:
 
 def use_of(store: Store, name: str) -> str:
     """For a trained method, whether the fusion has taken it in."""
+    if _gives_way(store, name):
+        return f"The YOLO finds the animals in its place, until you stop using {YOLO}."
     if name not in trained_methods() or not (active := store.active_fit()) or name not in active.fit.weights:
         return ""
     if active.fit.weights[name].any():
@@ -119,7 +122,7 @@ def _conclude(store: Store, name: str, trained: Trained, author: str, progress: 
     former, kind = trained.former_score, trainables()[name]
     rival = f"{trained.untrained_score:.1f} untrained" if former is None else f"{former:.1f} for {kind.rival}"
     figures = f"{kind.measure} {trained.score:.1f} against {rival} ({trained.validation})."
-    if former is not None and (trained.score < former or (trained.score == former and not kind.tie_wins)):
+    if not trained.is_better:
         return TrainingReport(False, trained.score, f"The new {name} model is no better, so it is not used: {figures}")
     model = save_model(store.folder, name, trained.network, trained.seen)
     values = {"validation": trained.validation, "score": trained.score, "untrained_score": trained.untrained_score}
@@ -132,9 +135,14 @@ def _conclude(store: Store, name: str, trained: Trained, author: str, progress: 
         lambda action: action.insert("models", name=name, file=model.id, **values),
         progress,
     )
+    state = "kept" if _gives_way(store, name) else "in use"
     return TrainingReport(
-        True, trained.score, f"The new {name} model is in use: {figures} {use_of(store, name)}".strip()
+        True, trained.score, f"The new {name} model is {state}: {figures} {use_of(store, name)}".strip()
     )
+
+
+def _gives_way(store: Store, name: str) -> bool:
+    return name == FINDER and store.record.settings.has_model(YOLO)
 
 
 def _switch(

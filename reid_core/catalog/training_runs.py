@@ -85,9 +85,10 @@ class TrainingRuns:
                 nonlocal written
                 if self._cancel.exists():
                     raise Cancelled("Cancelled. Nothing was changed.")
+                new_stage = stage not in ("", status.stage)  # it may be long before its next report
                 if stage:
                     status.stage, status.done, status.total = stage, done, total
-                if time.monotonic() - written > REPORT_SECONDS:
+                if new_stage or time.monotonic() - written > REPORT_SECONDS:
                     self._write(status)
                     written = time.monotonic()
                 progress(stage, done, total)

@@ -82,7 +82,9 @@ def score_queries(
     view = View(individuals_of(gallery), np.ones(len(gallery), bool), fitted.stored)
 
     def score(query: Example) -> Result:
-        spoiled = [each.name for each in settings.trained if each.name in METHODS and query.photo in each.seen()]
+        spoiled = [
+            each.name for each in settings.trained if each.name in fitted.fit.weights and query.photo in each.seen()
+        ]
         matcher = fitted.matcher.weighted({name: 0 * fitted.fit.weights[name] for name in spoiled})
         ranking = matcher.search(query.description, view, method)
         rankings = {

@@ -42,7 +42,6 @@ class YoloTeacher(Teacher):
     }
     measure = "F1"
     rival = "the models in use"
-    tie_wins = True
 
     @classmethod
     def build(cls, recipe: YoloRecipe) -> "Network":
@@ -83,7 +82,8 @@ class YoloTeacher(Teacher):
         )
         (_, first), *_, (_, last) = run.curves.validation
         validation = f"{'masks' if recipe.segment else 'boxes'} in {len(held)} held-out photos"
-        return Trained(network, frozenset(each.digest for each in learned), validation, last, first, former)
+        seen = frozenset(each.digest for each in learned)
+        return Trained(network, seen, validation, last, first, former, wins_tie=last > 0)
 
 
 def hold_out(marks: Sequence[Marks], seen: frozenset[str]) -> tuple[list[Marks], list[Marks]]:

@@ -9,9 +9,9 @@ import torch
 from reid_core.errors import ResightError
 from reid_core.learning.training.checkpoint import restore_checkpoint, save_checkpoint
 from reid_core.learning.training.watching import Run
-from reid_core.methods.trained import Recipe
 from reid_core.models import runtime
 from reid_core.models.networks import Lesson, mixed_precision
+from reid_core.recipes import Recipe
 
 WARM_UP = 0.05  # of the run
 VALIDATIONS = 4  # after the first, which is of the untrained network
@@ -63,7 +63,9 @@ def run_steps(lesson: Lesson, recipe: Recipe, validate: Callable[[], float], run
         if done == 1 or (affordable and int(done * VALIDATIONS) > int(before * VALIDATIONS)):
             lesson.eval()
             validation_seconds = validated()
-        curves.seconds, curves.seconds_left = run.seconds, (run.seconds - began) * (1 - done) / (done - done_before)
+        # A run that its time limit had hurried on, and that is resumed without one, first catches up with its steps.
+        gained, curves.seconds = done - done_before, run.seconds
+        curves.seconds_left = (run.seconds - began) * (1 - done) / gained if gained else None
         if run.checkpoint and (done == 1 or run.seconds - saved > CHECKPOINT_SECONDS):
             save_checkpoint(run.checkpoint, identity, lesson, optimiser, step, done, curves)
             saved = run.seconds

@@ -11,15 +11,16 @@ from reid_core.learning import metrics
 from reid_core.learning.splits import Example, individuals_of
 from reid_core.learning.training.loop import run_steps
 from reid_core.learning.training.needs import require_enough
-from reid_core.learning.training.validation import WARPS, hold_out, outcomes_of
+from reid_core.learning.training.validation import WARPS, Found, hold_out, outcomes_of, stands_out_more
 from reid_core.learning.training.watching import Run, Trained
 from reid_core.learning.warps import warped
 from reid_core.methods import trained_methods
-from reid_core.methods.trained import Course, Recipe, TrainedMethod
+from reid_core.methods.trained import Course, TrainedMethod
 from reid_core.models.networks import Network
 from reid_core.models.trained import TrainedModel
 from reid_core.parallel import in_parallel
 from reid_core.profiles import Settings
+from reid_core.recipes import Recipe
 from reid_core.segmentation.chip import Chip
 
 PREPARING_SHARE = 0.4  # of the time
@@ -58,11 +59,14 @@ def train(
         for at in parts.asked.tolist()
     ]
 
-    def score(using: Settings) -> float:
-        return metrics.mean_average_precision(outcomes_of(method(using), gallery, queries, run.progress))
+    def found(using: Settings) -> list[Found]:
+        return outcomes_of(method(using), gallery, queries, run.progress)
 
-    former = score(settings) if settings.has_model(method.name) else None
+    before = found(settings) if settings.has_model(method.name) else []
+    former = metrics.mean_average_precision(before) if before else None
+    run.progress("Loading the network, which is downloaded the first time", 0, 1)
     network = untrained(method, recipe, settings, run.seed)
+    with_network = holding(settings, method.name, network)
     course = Course(
         [chips[at] for at in parts.training.tolist()],
         np.unique(individuals[parts.training], return_inverse=True)[1],
@@ -76,9 +80,11 @@ def train(
     run_steps(
         method.lesson(network, course),
         recipe,
-        lambda: score(holding(settings, method.name, network)),
+        lambda: metrics.mean_average_precision(found(with_network)),
         run,
         hashlib.sha256(repr(facts).encode()).hexdigest(),
     )
     (_, first), *_, (_, last) = run.curves.validation
-    return Trained(network.eval(), frozenset(each.photo for each in learned), parts.scheme, last, first, former)
+    network.eval()
+    wins_tie = last == former and stands_out_more(found(with_network), before)
+    return Trained(network, frozenset(each.photo for each in learned), parts.scheme, last, first, former, wins_tie)

@@ -17,6 +17,7 @@ from reid_core.segmentation.chip import Chip
 
 HELD_SHARE = 0.15
 FEWEST_HELD, MOST_ASKED, MOST_IN_GALLERY = 8, 48, 72
+CLEAR_LEAD = 0.02  # deviations
 WARPS = "synthetic warps, as too few individuals have two encounters; real photos will score lower"
 
 
@@ -28,6 +29,11 @@ class HoldOut:
     asked: NDArray[np.int64]
     gallery: NDArray[np.int64]
     scheme: str
+
+
+@dataclass(frozen=True)
+class Found(Outcome):
+    lead: float = 0.0
 
 
 def hold_out(examples: Sequence[Example], seen: frozenset[str]) -> HoldOut:
@@ -55,16 +61,28 @@ def outcomes_of(
     gallery: Sequence[tuple[Chip, int]],
     queries: Sequence[tuple[Chip, int]],
     progress: Progress = silent,
-) -> list[Outcome]:
+) -> list[Found]:
     """By one method alone. Each chip comes with its individual."""
     individuals = np.array([individual for _, individual in gallery], np.int64)
     features = list(in_parallel(method.describe, [chip for chip, _ in gallery], "Validating", progress))
     fitted = method.using(method.fit(features, individuals))
     fitted, view = fitted.enrolled([fitted.encode(each) for each in features]), View(individuals, individuals >= 0)
 
-    def outcome(query: tuple[Chip, int]) -> Outcome:
+    def outcome(query: tuple[Chip, int]) -> Found:
         scores = {method.name: fitted.retrieve(fitted.describe(query[0]), view)}
-        rows = Ranking({method.name: fitted}, {}, view, scores, None).alone(method.name).rows()
-        return metrics.outcome(individuals[rows].tolist(), query[1])
+        ranking = Ranking({method.name: fitted}, {}, view, scores, None).alone(method.name)
+        ranked = metrics.outcome(individuals[ranking.rows()].tolist(), query[1])
+        return Found(ranked.rank, ranked.average_precision, lead_of(ranking.fused(), individuals == query[1]))
 
     return list(in_parallel(outcome, queries, "Validating", progress))
+
+
+def lead_of(scores: np.ndarray, is_true: NDArray[np.bool_]) -> float:
+    """Of the best true match over the best false one, in deviations of the scores, so that any two models compare."""
+    true, false = (scores.max(where=among, initial=scores.min()) for among in (is_true, ~is_true))
+    return float((true - false) / (scores.std() + 1e-9))
+
+
+def stands_out_more(new: Sequence[Found], former: Sequence[Found]) -> bool:
+    """Tells two models apart where both find every match, as they do with warps."""
+    return bool(np.mean([one.lead - other.lead for one, other in zip(new, former, strict=True)]) > CLEAR_LEAD)

@@ -49,3 +49,9 @@ class Trained:
     score: float  # on that, in percent
     untrained_score: float
     former_score: float | None  # of what is in use, on the same photos; None if there is nothing to beat
+    wins_tie: bool = False
+
+    @property
+    def is_better(self) -> bool:
+        former = self.former_score
+        return former is None or self.score > former or (self.score == former and self.wins_tie)
