@@ -25,9 +25,9 @@ from reid_core.learning.training.watching import Run
 from reid_core.media.photo import read_photo
 from reid_core.methods import describe, trained_methods
 from reid_core.methods.base import Method
-from reid_core.methods.trained import changed
 from reid_core.parallel import in_parallel
 from reid_core.profiles import Settings
+from reid_core.recipes import changed
 from reid_core.segmentation.chip import Chip, Frame, make_chip
 from reid_core.segmentation.finder import find_animals
 

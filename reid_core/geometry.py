@@ -163,6 +163,11 @@ def resize(image: np.ndarray, size: Size) -> np.ndarray:
     return cv2.resize(image, size, interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_CUBIC)
 
 
+def depth_of(mask: Mask) -> Floats:
+    """Each pixel's distance from the outside of the mask. Beyond the picture is outside too."""
+    return cv2.distanceTransform(np.pad(mask, 1).astype(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1].copy()
+
+
 def resize_mask(mask: Mask, size: Size) -> Mask:
     if size_of(mask) == size:
         return np.ascontiguousarray(mask)

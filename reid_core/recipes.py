@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from reid_core.arrays import Grey, Mask, Rgb
 from reid_core.errors import ResightError
 from reid_core.patterns import PATTERNS
 from reid_core.profiles import Settings
@@ -30,6 +31,10 @@ class Recipe:
         require(self.weight_decay >= 0 and self.decay_steps >= 0, "weight_decay and decay_steps are 0 or more")
         require(self.pattern in ("", PHOTO, *PATTERNS), f"pattern is one of {', '.join([*PATTERNS, PHOTO])}")
 
+    def pattern_of(self, rgb: Rgb, mask: Mask) -> Grey | Rgb:
+        """A pattern has one channel and a photo has three; both are black off the body."""
+        return rgb * mask[..., None] if self.pattern == PHOTO else PATTERNS[self.pattern](rgb, mask)
+
 
 def require(holds: bool, rule: str) -> None:
     if not holds:
@@ -43,7 +48,6 @@ class Trainable(ABC):
     presets: ClassVar[Mapping[str, Recipe]]  # `default` first
     measure: ClassVar[str] = "mAP"  # what its validation score is
     rival: ClassVar[str] = "the model before"  # what it must beat to be used
-    tie_wins: ClassVar[bool] = False
     profiles: ClassVar[tuple[str, ...]] = ()  # the only ones that it serves; empty for all
 
     @classmethod

@@ -12,7 +12,7 @@ from reid_core.methods.base import Entry, Features, Method, State
 from reid_core.patterns import at_body_scale
 from reid_core.profiles import Settings
 from reid_core.progress import Progress
-from reid_core.recipes import PHOTO, Recipe, Trainable, changed, require  # noqa: F401
+from reid_core.recipes import Trainable
 from reid_core.segmentation.chip import Chip, make_chip
 
 if TYPE_CHECKING:

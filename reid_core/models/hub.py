@@ -13,6 +13,7 @@ os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 EMBEDDER = "facebook/dinov2-small"
 DETECTOR = "facebook/detr-resnet-50"
 SEGMENTER = "facebook/sam2.1-hiera-tiny"
+RESNET_WEIGHTS = "timm/resnet18.a1_in1k"  # what the trained convolutional networks start from
 FILES = ("config.json", "model.safetensors")
 
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from reid_core.arrays import Floats, Mask
-from reid_core.geometry import Box, resize, size_of
+from reid_core.geometry import Box, depth_of, resize, size_of
 from reid_core.segmentation.cleanup import clean_mask
 from reid_core.segmentation.segmenter import EDGE, LOGITS_SIDE, Click, EncodedView
 
@@ -31,7 +31,7 @@ def clicked_part(encoded: EncodedView, mask: Mask, clicks: Sequence[Click], take
     rows, columns = np.ogrid[: mask.shape[0], : mask.shape[1]]
     distance = np.hypot(rows - at[0], columns - at[1])
     # A point well inside the mask, and away from a click that takes something, tells the model which animal is meant.
-    core = divmod(int(np.minimum(2 * _depth(mask), np.inf if click.adds else distance).argmax()), mask.shape[1])
+    core = divmod(int(np.minimum(2 * depth_of(mask), np.inf if click.adds else distance).argmax()), mask.shape[1])
     clicks = [Click(*_position(core, encoded.view, mask)), *clicks]
     spared = {_pixel(each, encoded.view, mask) for each in clicks if each.adds != click.adds} - {at}
 
@@ -40,13 +40,13 @@ def clicked_part(encoded: EncodedView, mask: Mask, clicks: Sequence[Click], take
         belief = cv2.resize(cv2.GaussianBlur(logits, (0, 0), BLUR), size_of(mask), interpolation=cv2.INTER_CUBIC)
         part = _part_at(room & (belief > 0), at)
         if part.any() and not any(part[pixel] for pixel in spared):
-            depth = _depth(part)  # people click near the middle of what they mean
+            depth = depth_of(part)  # people click near the middle of what they mean
             if depth[at] / depth.max() * np.mean(belief[part] > SURE) >= LEAST_CLARITY:
                 clear.append(part)
     if clear:
         chosen = _part_at(np.mean(clear, 0) >= 0.5, at)
     else:
-        chosen = room & (distance <= min(1.5 * _depth(room)[at], DAB * np.sqrt(mask.sum())))
+        chosen = room & (distance <= min(1.5 * depth_of(room)[at], DAB * np.sqrt(mask.sum())))
     return chosen | (_widened(chosen, SLIVER) & _widened(~room, 2 * SLIVER))  # leaves no rim or seam
 
 
@@ -79,10 +79,6 @@ def _part_at(area: Mask, at: Pixel) -> Mask:
     solid = cv2.morphologyEx(area.view(np.uint8), cv2.MORPH_OPEN, _disk(SLIVER))
     _, parts = cv2.connectedComponents(solid if solid[at] else area.view(np.uint8))
     return parts == parts[at]
-
-
-def _depth(area: Mask) -> Floats:
-    return cv2.distanceTransform(np.pad(area, 1).view(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
 
 
 def _widened(area: Mask, radius: int) -> Mask:

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from reid_core.arrays import Mask, Rgb
-from reid_core.geometry import Box, resize, resize_mask, size_of
+from reid_core.geometry import Box, depth_of, resize, resize_mask, size_of
 from reid_core.models.tokens import read_tokens
 from reid_core.segmentation.chip import Frame
 from reid_core.segmentation.cleanup import clean_mask
@@ -28,8 +28,8 @@ def sharpened(rgb: Rgb, rough: Mask) -> Mask:
 
     size = size_of(rgb)
     view = EncodedView(_contrasted(resize(rgb, (SIDE, SIDE))), Box(0, 0, *size))
-    depth = cv2.distanceTransform(np.pad(rough, 1).astype(np.uint8), cv2.DIST_L2, 3)
-    middle, box = [Click(*cv2.minMaxLoc(depth)[3])], Box(*cv2.boundingRect(rough.astype(np.uint8)))
+    x, y = cv2.minMaxLoc(depth_of(rough))[3]
+    middle, box = [Click(x + 1, y + 1)], Box(*cv2.boundingRect(rough.astype(np.uint8)))
     guesses = view.guesses(None, middle) + view.guesses(box.grown(0.03) & view.view, middle, several=False)
     masks = [resize(guess.logits, size) > 0 for guess in guesses]
     overlaps = np.array([(mask & rough).sum() / (mask | rough).sum() for mask in masks])

@@ -1,10 +1,9 @@
 """The mask of what a box holds, where that may be a part of an animal, such as a fin."""
 
 import cv2
-import numpy as np
 
 from reid_core.arrays import Mask
-from reid_core.geometry import Box, Origin, Region, fitted, resize_mask
+from reid_core.geometry import Box, Origin, Region, depth_of, fitted, resize_mask
 from reid_core.segmentation.chip import CHIP_SIDE, Frame
 from reid_core.segmentation.cleanup import border_share, clean_mask
 from reid_core.segmentation.segmenter import SIDE, Click, EncodedView, Guess
@@ -33,5 +32,5 @@ def part_in(frame: Frame, box: Box, confidence: float, origin: Origin) -> Region
 
 def deepest_click(mask: Mask, box: Box) -> Click:
     """As far inside the mask, which covers `box`, as can be."""
-    x, y = cv2.minMaxLoc(cv2.distanceTransform(np.pad(mask, 1).astype(np.uint8), cv2.DIST_L2, 3))[3]
-    return Click(box.x + x - 1, box.y + y - 1)
+    x, y = cv2.minMaxLoc(depth_of(mask))[3]
+    return Click(box.x + x, box.y + y)

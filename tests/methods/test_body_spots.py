@@ -16,10 +16,11 @@ from reid_core.methods.body_spots import lesson as spot_lesson
 from reid_core.methods.body_spots.mining import mine
 from reid_core.methods.fisher.method import Fisher
 from reid_core.methods.patch_triplet.method import PatchTriplet
-from reid_core.methods.trained import Course, changed
+from reid_core.methods.trained import Course
 from reid_core.practice.herd import draw_photo
 from reid_core.profiles import Settings
 from reid_core.progress import silent
+from reid_core.recipes import changed
 from reid_core.segmentation.chip import make_chip
 
 SETTINGS = Settings()

@@ -1,25 +1,23 @@
 """From a chip to the picture that the network sees, and the places of its patches."""
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from reid_core.arrays import Floats, Mask, Rgb
-from reid_core.geometry import resize, scaled, size_of
+from reid_core.geometry import depth_of, resize, scaled, size_of
 from reid_core.methods.body_spots.recipe import PATCH_SIDE, SpotRecipe
-from reid_core.methods.trained import PHOTO
-from reid_core.patterns import BODY_SIDE, PATTERNS
+from reid_core.patterns import BODY_SIDE
 
 
 def picture_of(rgb: Rgb, mask: Mask, recipe: SpotRecipe) -> NDArray[np.uint8]:
-    """From an animal at body scale. A pattern has one channel and a photo has three; both are black off the body."""
-    full = rgb * mask[..., None] if recipe.pattern == PHOTO else PATTERNS[recipe.pattern](rgb, mask)
+    """From an animal at body scale."""
+    full = recipe.pattern_of(rgb, mask)
     return resize(full, scaled(size_of(mask), recipe.body_side / BODY_SIDE * recipe.input_side / PATCH_SIDE))
 
 
 def inner(mask: Mask, rim: float) -> Mask:
     """Without the outer `rim` of the body's depth: legs and outlines tell the pose, not the individual. Never empty."""
-    depth = cv2.distanceTransform(np.pad(mask, 1).astype(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
+    depth = depth_of(mask)
     return depth >= max(rim * depth.max(), min(1e-3, depth.max()))
 
 

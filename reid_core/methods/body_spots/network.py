@@ -12,10 +12,9 @@ from reid_core.arrays import Floats
 from reid_core.methods.body_spots.recipe import SpotRecipe
 from reid_core.methods.patches.descriptors import Pose
 from reid_core.models import runtime
-from reid_core.models.hub import model_folder
+from reid_core.models.hub import RESNET_WEIGHTS, model_folder
 from reid_core.models.networks import Network, predicting
 
-BACKBONE = "timm/resnet18.a1_in1k"
 CELLS = 3  # across a patch
 COPIES_ALL_ROUND = 7
 SIZE_STEP = 16  # pixels; convolutions are quicker on a size that they have met before
@@ -29,7 +28,7 @@ class PatchNetwork(Network):
         super().__init__(recipe)
         resnet = timm.create_model("resnet18", zero_init_last=False)
         if recipe.pretrained:
-            resnet.load_state_dict(load_file(model_folder(BACKBONE) / "model.safetensors"))
+            resnet.load_state_dict(load_file(model_folder(RESNET_WEIGHTS) / "model.safetensors"))
         self.convolutions = torch.nn.Sequential(*list(resnet.children())[: 4 + recipe.stages])
         self.convolutions.to(memory_format=torch.channels_last)
         self.reduction = 2 ** (recipe.stages + 1)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from reid_core.methods.trained import Recipe, require
+from reid_core.recipes import Recipe, require
 
 PATCH_SIDE = 160  # pixels, once the body is `body_side` across
 

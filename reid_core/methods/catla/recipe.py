@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from reid_core.methods.trained import Recipe, require
+from reid_core.recipes import Recipe, require
 
 GRID = 14  # tokens along each side of the picture
 BACKBONES = ("facebook/dinov2-base", "facebook/dinov2-small", "google/vit-base-patch16-224")  # 12 layers each

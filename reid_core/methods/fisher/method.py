@@ -20,7 +20,8 @@ from reid_core.methods.body_spots.patch_set import (
 )
 from reid_core.methods.body_spots.recipe import SpotRecipe
 from reid_core.methods.fisher.vectors import Mixture, fisher_vector, learn_mixture, shares
-from reid_core.methods.trained import Course, Recipe, TrainedMethod, require
+from reid_core.methods.trained import Course, TrainedMethod
+from reid_core.recipes import Recipe, require
 from reid_core.segmentation.chip import Chip
 
 if TYPE_CHECKING:

@@ -23,7 +23,8 @@ from reid_core.methods.body_spots.patch_set import (
 from reid_core.methods.body_spots.recipe import PATCH_SIDE, SpotRecipe
 from reid_core.methods.patch_triplet.topology import WORST, Filtered, filter_by_angles
 from reid_core.methods.patch_triplet.votes import bars, distances_of, votes
-from reid_core.methods.trained import Course, Recipe, TrainedMethod, require
+from reid_core.methods.trained import Course, TrainedMethod
+from reid_core.recipes import Recipe, require
 from reid_core.segmentation.chip import Chip
 
 if TYPE_CHECKING:

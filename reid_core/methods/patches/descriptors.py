@@ -8,7 +8,7 @@ import numba
 import numpy as np
 
 from reid_core.arrays import Floats, Grey
-from reid_core.geometry import size_of
+from reid_core.geometry import depth_of, size_of
 
 CELL = 10  # pixels; larger cells suffer when the body bends
 DIRECTIONS = 8
@@ -31,7 +31,7 @@ class Coat:
 
     @classmethod
     def of(cls, pattern: Grey, mask: np.ndarray) -> "Coat":
-        return cls(pattern, cv2.distanceTransform(np.pad(mask, 1).astype(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1].copy())
+        return cls(pattern, depth_of(mask))
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,10 +10,8 @@ from torch import Tensor, nn
 from reid_core.arrays import Floats, Rgb
 from reid_core.methods.pattern_softmax.recipe import DIMENSIONS, SoftmaxRecipe
 from reid_core.models import runtime
-from reid_core.models.hub import model_folder
+from reid_core.models.hub import RESNET_WEIGHTS, model_folder
 from reid_core.models.networks import Network, predicting
-
-PRETRAINED = "timm/resnet18.a1_in1k"
 
 
 class SoftmaxNetwork(Network):
@@ -40,7 +38,7 @@ class SoftmaxNetwork(Network):
 
 
 def _resnet18() -> ResNet:
-    resnet = timm.create_model(f"local-dir:{model_folder(PRETRAINED)}", pretrained=True, num_classes=0)
+    resnet = timm.create_model(f"local-dir:{model_folder(RESNET_WEIGHTS)}", pretrained=True, num_classes=0)
     assert isinstance(resnet, ResNet)
     for name in ("conv1", "bn1", "layer1"):
         resnet.get_submodule(name).requires_grad_(False)

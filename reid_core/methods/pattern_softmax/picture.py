@@ -6,11 +6,10 @@ import cv2
 import numpy as np
 
 from reid_core.arrays import Floats, Mask, Rgb
-from reid_core.geometry import Box, size_of
+from reid_core.geometry import Box, depth_of, size_of
 from reid_core.methods.pattern_softmax.recipe import SoftmaxRecipe
-from reid_core.methods.trained import PHOTO
 from reid_core.methods.whole_views import CORNERS, view_of
-from reid_core.patterns import PATTERNS, at_body_scale
+from reid_core.patterns import at_body_scale
 from reid_core.segmentation.chip import Chip
 
 TRUNK_REACH = 1.7  # standard deviations
@@ -40,14 +39,13 @@ class Picture:
 def picture_of(chip: Chip, recipe: SoftmaxRecipe) -> Picture:
     rgb, mask = at_body_scale(chip.rgb, chip.mask)
     mask = mask if mask.any() else np.ones_like(mask)
-    pixels = rgb * mask[..., None] if recipe.pattern == PHOTO else PATTERNS[recipe.pattern](rgb, mask)
+    pixels = recipe.pattern_of(rgb, mask)
     return Picture(pixels, trunk_box(mask) if recipe.trunk_only else Box(*cv2.boundingRect(mask.astype(np.uint8))))
 
 
 def trunk_box(mask: Mask) -> Box:
     """Thick parts count for more than thin ones, so that it hardly moves with the neck and legs."""
-    depth = cv2.distanceTransform(np.pad(mask, 1).astype(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1]
-    moments = cv2.moments(depth)
+    moments = cv2.moments(depth_of(mask))
     x, y, across, down = (moments[name] / moments["m00"] for name in ("m10", "m01", "mu20", "mu02"))
     across, down = (max(TRUNK_REACH * variance**0.5, SMALLEST_SIDE / 2) for variance in (across, down))
     return Box.between(x + 0.5 - across, y + 0.5 - down, x + 0.5 + across, y + 0.5 + down)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from reid_core.methods.trained import Recipe, require
+from reid_core.recipes import Recipe, require
 
 DIMENSIONS = 512
 

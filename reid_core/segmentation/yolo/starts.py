@@ -6,14 +6,13 @@ import torch
 from safetensors.torch import load_file
 
 from reid_core.errors import ResightError
-from reid_core.models.hub import model_folder
+from reid_core.models.hub import RESNET_WEIGHTS, model_folder
 from reid_core.progress import Progress
 from reid_core.segmentation.yolo.definitions import Definition, for_task, on_resnet
 from reid_core.segmentation.yolo.library import GITHUB_ASSETS_NAMES, torch_safe_load, yaml_model_load
 from reid_core.segmentation.yolo.recipe import RESNET, YoloRecipe
 
 PUBLISHED_AT = "https://github.com/ultralytics/assets/releases/download/v8.4.0"
-RESNET_WEIGHTS = "timm/resnet18.a1_in1k"
 _RESNET_PARTS = {"conv1": 0, "bn1": 1, "layer1": 4, "layer2": 5, "layer3": 6, "layer4": 7}  # their places in the layer
 
 
