@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
+from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -35,24 +36,23 @@ def association_files(selection: Selection) -> Files:
 
 
 def _table(histories: Histories, pairs: np.ndarray, together: np.ndarray) -> Iterator[bytes]:
-    names, times_seen = [each.individual or "" for each in histories.individuals], histories.seen.sum(1)
-    packed = np.packbits(histories.seen, axis=1)
+    """There can be millions of rows, so each name and each set of counts is put into CSV once."""
+    names = [as_sheet([[each.individual or ""]], "utf-8").rstrip() for each in histories.individuals]
+    times_seen, packed = histories.seen.sum(1), np.packbits(histories.seen, axis=1)
     yield as_sheet([COLUMNS])
     for start in range(0, len(pairs), _PAIRS_AT_ONCE):
         part = slice(start, start + _PAIRS_AT_ONCE)
         a, b = np.divmod(pairs[part], len(names))
-        both = np.bitwise_count(packed[a] & packed[b]).sum(1, dtype=int)
-        met, either = together[part], times_seen[a] + times_seen[b]
-        numbers = (
-            met,
-            times_seen[a],
-            times_seen[b],
-            both,
-            (met / (either - both)).round(4),
-            (2 * met / either).round(4),
-        )
-        rows = zip(*(each.tolist() for each in (a, b, *numbers)), strict=True)
-        yield as_sheet(((names[one], names[other], *map(str, rest)) for one, other, *rest in rows), "utf-8")
+        counts = together[part], times_seen[a], times_seen[b], np.bitwise_count(packed[a] & packed[b]).sum(1)
+        numbers = map(_numbers, *(each.tolist() for each in counts))
+        rows = zip(a.tolist(), b.tolist(), numbers, strict=True)
+        yield b"".join(b",".join((names[one], names[other], rest)) for one, other, rest in rows)
+
+
+@lru_cache(65_536)
+def _numbers(together: int, seen_a: int, seen_b: int, seen_both: int) -> bytes:
+    simple_ratio, half_weight = together / (seen_a + seen_b - seen_both), 2 * together / (seen_a + seen_b)
+    return f"{together},{seen_a},{seen_b},{seen_both},{round(simple_ratio, 4)},{round(half_weight, 4)}\r\n".encode()
 
 
 def _in_one_photo(selection: Selection, histories: Histories) -> np.ndarray:

@@ -32,6 +32,7 @@ def _document(
     }
     yield json.dumps(head).removesuffix("}").encode() + b', "annotations": ['
     for at, animal in enumerate(selection.animals):
+        selection.progress("Writing masks", at + 1, len(selection.animals))
         annotation = json.dumps(_annotation(selection, animal, classes[animal.id] + 1), separators=(",", ":"))
         yield f"{',' if at else ''}\n{annotation}".encode()
     yield b"]}\n"

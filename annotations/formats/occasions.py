@@ -54,7 +54,8 @@ def keep_in_ranges(selection: Selection) -> Occasions | None:
 
 def calendar_occasions(selection: Selection) -> Occasions:
     """Every period from the first animal's to the last one's, whether or not anyone was seen in it."""
-    period, ranges = str(selection.choices.occasion), []
+    period = str(selection.choices.occasion)
+    ranges: list[DateRange] = []
     first, last = min(selection.animals, key=moment), max(selection.animals, key=moment)
     day, last_day = moment(first).date(), moment(last).date()
     while len(ranges) < MOST_OCCASIONS and last_day.year < date.max.year:

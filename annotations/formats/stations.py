@@ -37,7 +37,7 @@ def keep_at_stations(selection: Selection) -> dict[int, Station]:
         for animal in located:
             by_point[tuple(round(each, SAME_POINT_DECIMALS) for each in positions[animal.photo_id])].append(animal)
         groups += by_point.values()
-    stations = {}
+    stations: dict[int, Station] = {}
     for number, animals in enumerate(groups, 1):
         points = (positions[animal.photo_id] for animal in animals if animal.photo_id in positions)
         latitude, longitude = map(median_low, zip(*points, strict=True))

@@ -35,7 +35,7 @@ def wildbook_files(selection: Selection) -> Files:
     selection.notes.append("Before you upload, set the iaClass columns to the class that your Wildbook uses.")
     used = dict.fromkeys(column for row in rows for column in row)
     columns = sorted(used, key=lambda column: any(map(str.isdigit, column)))  # the photos' columns come last
-    table = [columns, *([row.get(column, "") for column in columns] for row in rows)]
+    table: list[list[Cell]] = [[*columns], *([row.get(column, "") for column in columns] for row in rows)]
     sheet: Files = {"wildbook.xlsx": [as_workbook({"Encounters": table})]}
     return sheet | photo_files(selection, {f"photos/{photo.name}": photo for photo in photos})
 

@@ -19,6 +19,7 @@ def _photo_bytes(seed, gps, orientation, kind, **options):
     pixels = np.random.default_rng(seed).integers(256, size=(6, 8, 3), dtype=np.uint8)
     tags = Image.Exif()
     tags[ExifTags.Base.Orientation] = orientation
+    tags[ExifTags.IFD.Exif] = {ExifTags.Base.DateTimeOriginal: "2024:03:01 08:00:05"}
     if gps:
         north, east = ((abs(each), 0.0, 0.0) for each in gps)
         tags[ExifTags.IFD.GPSInfo] = {1: "SN"[gps[0] >= 0], 2: north, 3: "WE"[gps[1] >= 0], 4: east}

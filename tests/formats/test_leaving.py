@@ -61,6 +61,7 @@ def test_photos_leave_upright_and_without_gps(season, tmp_path):
     for at, (photo, path) in enumerate(zip(photos, sorted((tmp_path / "rounded/images").iterdir()), strict=True)):
         left = read_photo(path)
         assert (photo.location, left.location, hidden in left.data) == (gps, None, False)
+        assert left.taken == (None if left.suffix == ".png" else "2024-03-01T08:00:05")
         assert np.abs(left.pixels() - photo.pixels().astype(int)).mean() <= (0 if at < 3 else 4)
     export_to(season.catalog, "coco", tmp_path / "exact", "exact")
     assert (tmp_path / "exact/images/IMG_1.jpg").read_bytes() == photos[0].data

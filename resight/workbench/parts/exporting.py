@@ -1,5 +1,6 @@
 """Export: choose a format and what goes into it, read what was left out, and download."""
 
+import uuid
 from pathlib import Path
 from typing import Any
 
@@ -38,12 +39,12 @@ def show_exporter(catalog: Catalog) -> None:
         save_to = ask_path("Full path of a new folder or ZIP to write (leave empty for a download)", "export-save-to")
     request = Request(name, tuple(choices.items()), save_to)
     if st.button("Prepare the export", type="primary", disabled=choices.get("occasion", "") is None):
-        st.session_state["export"] = catalog.folder, catalog.record.revision, hash(request)
-    folder, revision, asked = st.session_state.get("export", (None, 0, 0))
+        st.session_state["export"] = catalog.folder, hash(request), catalog.record.revision, uuid.uuid4().hex
+    folder, asked, revision, attempt = st.session_state.get("export", (None, 0, 0, ""))
     if (folder, asked) != (catalog.folder, hash(request)):
         return
     with errors_shown():
-        task = preparing(catalog, revision, request)
+        task = preparing(catalog, attempt, request)
         try:
             prepared = wait_for(task)
         finally:

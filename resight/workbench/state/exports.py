@@ -37,8 +37,8 @@ class Prepared:
 _recent: RecentTasks[Prepared] = RecentTasks(3)
 
 
-def preparing(catalog: Catalog, revision: int, request: Request) -> Task[Prepared]:
-    return _recent.get((catalog.folder, revision, request), "Exporting", partial(_prepare, catalog, request))
+def preparing(catalog: Catalog, attempt: str, request: Request) -> Task[Prepared]:
+    return _recent.get(attempt, "Exporting", partial(_prepare, catalog, request))
 
 
 def _prepare(catalog: Catalog, request: Request, progress: Progress) -> Prepared:
