@@ -102,32 +102,35 @@ def _by_photo(entries: Sequence[Entry]) -> list[list[Entry]]:
 
 def _read(store: Store, settings: Settings, group: list[Entry], crops: bool) -> list[_Read | BadFile]:
     try:
-        frame = Frame(photo := group[0].load())
+        photo, is_crop = group[0].load(), crops and len(group) == 1
+        before = _animals_ever(store.record, photo)
+        results = [_checked(entry, photo, is_crop) for entry in group]
+        reads = [result for result in results if isinstance(result, _Read)]
+        new = [read for read in reads if not _meant(before, read.box)]
+        found = animals_of([read.entry for read in new], Frame(photo), settings, is_crop)
+        if group[0].outlines == () and not before:
+            photo.pixels(64)  # a damaged photo is named, though it is listed as blank
     except BadFile as error:
         return [error] * len(group)
-    before, is_crop = _animals_ever(store.record, photo), crops and len(group) == 1
-
-    def read(entry: Entry) -> _Read | BadFile:
-        try:
-            _check_name(entry)
-            box = None
-            if entry.outlines and is_one_outline(entry) and not is_crop:
-                spot = placed(entry.outlines[0], photo, Origin.MODEL)
-                box = spot if isinstance(spot, Box) else spot.box
-            found = [] if _meant(before, box) else animals_of(entry, frame, settings, is_crop)
-            if entry.outlines == () and not before:
-                photo.pixels(64)  # a damaged photo is named, though it is listed as blank
-        except BadFile as error:
-            return error
-        # Through the store, which keeps the features at hand for any search made before they are written.
-        described = [store.describe(mask_key(photo.digest, chip.region), chip, settings) for chip, _ in found]
-        animals = [(chip.region, each, species) for (chip, species), each in zip(found, described, strict=True)]
-        return _Read(entry, photo, box, animals)
-
-    results = list(map(read, group))
-    if any(isinstance(result, _Read) for result in results):
+    if reads:
         store.originals.keep(photo)
+    for read, animals in zip(new, found, strict=True):
+        for chip, species in animals:
+            # Through the store, which keeps the features at hand for any search made before they are written.
+            features = store.describe(mask_key(photo.digest, chip.region), chip, settings)
+            read.animals.append((chip.region, features, species))
     return results
+
+
+def _checked(entry: Entry, photo: Photo, is_crop: bool) -> _Read | BadFile:
+    try:
+        _check_name(entry)
+        if not entry.outlines or not is_one_outline(entry) or is_crop:
+            return _Read(entry, photo, None, [])
+        spot = placed(entry.outlines[0], photo, Origin.MODEL)
+    except BadFile as error:
+        return error
+    return _Read(entry, photo, spot if isinstance(spot, Box) else spot.box, [])
 
 
 def _animals_ever(record: Record, photo: Photo) -> dict[int, Box]:

@@ -38,7 +38,7 @@ def evaluate_entries(
     fetch_models(settings, crops, progress)
 
     def chips_of(entry: Entry) -> list[Chip]:
-        return [chip for chip, _ in animals_of(entry, Frame(entry.load()), settings, crops)[:1]]
+        return [chip for chip, _ in animals_of([entry], Frame(entry.load()), settings, crops)[0][:1]]
 
     def example(at: int) -> Example | BadFile | None:
         try:

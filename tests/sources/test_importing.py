@@ -33,6 +33,13 @@ def test_rows_name_the_animals_of_one_photo(write, jpeg, new_catalog, record_onl
     assert record_only(catalog, sheet).animals == 0
 
 
+def test_masks_made_from_boxes_share_no_pixel(write, jpeg, new_catalog, record_only):
+    sheet = write({"s.csv": "file,bbox\na.jpg,0 0 40 40\na.jpg,30 0 40 40\n", "a.jpg": jpeg()})
+    record_only(catalog := new_catalog(), sheet)
+    regions = [catalog.store.region(animal) for animal in catalog.animals()]
+    assert [(region.box, region.area) for region in regions] == [((0, 0, 40, 40), 1600), ((30, 0, 40, 40), 1200)]
+
+
 def test_detections_give_the_name_to_the_most_prominent_and_keep_blanks(
     write, jpeg, tmp_path, new_catalog, record_only
 ):
