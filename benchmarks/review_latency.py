@@ -23,17 +23,19 @@ PACE_MS, TARGET = 1000, 0.3
 
 # Times each press until the frame after the one that drew another pair.
 STOPWATCH = """() => {
-  window.seconds = [];
+  Object.assign(window, { seconds: [], preloaded: 0 });
   window.addEventListener("keydown", (event) => {
     const before = viewer.dataset.pair;
     const stop = () => seconds.push((performance.now() - event.timeStamp) / 1000);
-    const look = () => requestAnimationFrame(viewer.dataset.pair && viewer.dataset.pair !== before ? stop : look);
-    look();
+    const moved = () => viewer.dataset.pair && viewer.dataset.pair !== before;
+    const look = () => requestAnimationFrame(moved() ? stop : look);
+    requestAnimationFrame(() => (moved() ? (preloaded++, requestAnimationFrame(stop)) : look()));
   }, true);
 }"""
 
 
-def time_keys(page: Page, url: str) -> list[float]:
+def time_keys(page: Page, url: str) -> tuple[list[float], int]:
+    """With how many of the next pairs were there by the very next frame."""
     page.add_init_script(f"({STOPWATCH})()")  # before the viewer listens
     page.goto(f"{url}/review")
     viewer = page.locator('.viewer[aria-busy="false"]')
@@ -44,7 +46,7 @@ def time_keys(page: Page, url: str) -> list[float]:
         page.keyboard.press(key)
         page.wait_for_function("count => seconds.length >= count", arg=count, polling=200)
         page.wait_for_timeout(PACE_MS)
-    return page.evaluate("seconds")
+    return page.evaluate("seconds"), page.evaluate("preloaded")
 
 
 if __name__ == "__main__":
@@ -53,6 +55,6 @@ if __name__ == "__main__":
         copy_catalog(imported(Path(sys.argv[1]) if sys.argv[1:] else Path(scratch, "imported")), home / "catalog")
         with server(home) as url, sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            seconds = time_keys(browser.new_page(viewport={"width": 1400, "height": 900}), url)
+            seconds, preloaded = time_keys(browser.new_page(viewport={"width": 1400, "height": 900}), url)
     result = {"median": round(median(seconds), 3), "slowest": round(max(seconds), 3)}
-    print(json.dumps({"presses": len(seconds), **result, "target": TARGET}))
+    print(json.dumps({"presses": len(seconds), "preloaded": preloaded, **result, "target": TARGET}))

@@ -16,7 +16,7 @@ from reid_core.methods.base import unit
 
 # Within so many seconds, two animals are one if they are more alike than this share of unrelated pairs.
 MOMENT, MOMENT_SHARE = 5, 0.8
-BURST, BURST_SHARE = 120, 0.98
+BURST, BURST_SHARE = 120, 0.98  # only from one photo to the next, or a busy hour would chain up by chance
 LABEL_LASTS = 24 * 3600  # seconds; a label that comes again later is another meeting
 NEIGHBOURS = 24  # animals before and after, that each is compared with
 FEWEST_STRANGERS = 20  # pairs
@@ -77,12 +77,15 @@ def runs_of(animals: Sequence[Animal], looks: Mapping[str, Look], yardstick: Yar
         one_animal = labelled and not outings and len({each.photo_id for each in members}) == len(members)
         links = []
         for at, animal in enumerate(members):
+            later = (each.photo_id for each in members[at + 1 : at + 1 + NEIGHBOURS])
+            next_photo = next((each for each in later if each != animal.photo_id), None)
             for other, likeness in enumerate(vectors[at + 1 : at + 1 + NEIGHBOURS] @ vectors[at], at + 1):
                 gap = _gap(times[at], times[other])
+                lingers = gap <= BURST and members[other].photo_id == next_photo
                 if (
                     one_animal
                     or (gap <= MOMENT and likeness >= yardstick.in_a_moment)
-                    or ((labelled or gap <= BURST) and likeness >= yardstick.in_a_burst)
+                    or ((labelled or lingers) and likeness >= yardstick.in_a_burst)
                 ):
                     links.append((float(likeness), animal.id, members[other].id))
         runs.append(Run([each.id for each in members], [link[1:] for link in sorted(links, reverse=True)]))

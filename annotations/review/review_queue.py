@@ -79,11 +79,11 @@ class ReviewQueue:
                 yield from (Match(encounter, each) for each in first if (each.probability or 0) >= least)
 
     def retries(self, progress: Progress = silent) -> list[Match]:
-        """Old unknowns with a likely candidate whose photo was named after they were set aside. It prepares first."""
-        self.prepare(progress)
-        found = []
+        """Old unknowns with a likely candidate whose photo was named after they were set aside."""
+        found, unknowns = [], list(filter(self.ready, self.waiting(set_aside=True)))
         sql = "SELECT max(id) FROM changes WHERE table_name = 'animals' AND row_id = ? AND field = ?"
-        for encounter in filter(self.ready, self.waiting(set_aside=True)):
+        for done, encounter in enumerate(unknowns):
+            progress("Retrying old unknowns", done, len(unknowns))
             for first in self.candidates(encounter)[:1]:
                 likely = first.rank == 1 if first.probability is None else first.probability >= LIKELY
                 named = self.record.value(sql, first.photo, "individual_id") or 0
@@ -108,10 +108,11 @@ class ReviewQueue:
         arrival, pool, fresh = self._last_arrival, self._pool, Pool(self.catalog, progress)
         if not pool or pool.revision < arrival or (pool.fit, pool.settings) != (fresh.fit, fresh.settings):
             pool = self._pool = fresh
-        for among_unnamed in (False, True) if pool.has_catalog else (True,):
-            due = partial(self._due, among_unnamed, pool.fit, arrival)
-            stage = "Matching new photos with each other" if among_unnamed else "Searching the catalog"
-            if among_unnamed and due():
+        # Confident matches need only the first search, and give the reviewer work while the second is made.
+        for kinds in [[False], [True]] if pool.fit else [[False, True]] if pool.has_catalog else [[True]]:
+            due = partial(self._due, kinds, pool.fit, arrival)
+            stage = "Searching the catalog" if False in kinds else "Matching new photos with each other"
+            if True in kinds and due():
                 pool.enrol(progress)
                 pool.presume(self._presumed())
                 searches.forget_outdated(self.record, self._last_named_arrival)
@@ -121,19 +122,23 @@ class ReviewQueue:
                 self.catch_up()
                 if self._last_named_arrival > pool.revision:
                     return False
-                self._search(pool, picks[:SEARCHED_AT_ONCE], among_unnamed)
+                for among_unnamed in kinds:
+                    self._search(pool, picks[:SEARCHED_AT_ONCE], among_unnamed)
                 done += len(picks[:SEARCHED_AT_ONCE])
         return True
 
-    def _due(self, among_unnamed: bool, fit: str, arrival: int) -> list[tuple[Animal, Encounter]]:
+    def _due(self, kinds: Sequence[bool], fit: str, arrival: int) -> list[tuple[Animal, Encounter]]:
         """First those that a reviewer has been dealt, then those that cannot be dealt yet."""
+
+        def current(made: Standing | None) -> bool:
+            return made is not None and made.fit == fit and made.revision >= arrival
+
         dealt = {animal_id for (animal_id,) in self.record.rows("SELECT animal_id FROM review_claims")}
         due = [
             (animal, encounter)
             for encounter in self.encounters.all()
             for animal in encounter.picks
-            if not (made := self._standings.get((animal.key, among_unnamed)))
-            or (made.fit != fit or made.revision < arrival)
+            if not all(current(self._standings.get((animal.key, among_unnamed))) for among_unnamed in kinds)
         ]
         self.catch_up()
         return sorted(due, key=lambda each: (each[0].id not in dealt, self.ready(each[1]), self._order(each[1])))

@@ -97,8 +97,11 @@ class Viewer {
 
   keyDown(event) {
     const key = event.key.toLowerCase();
-    const typing = "input:not([type=checkbox], [type=radio]), textarea, select, [role=dialog], [role=listbox]";
-    if (event.composedPath()[0].closest?.(typing) || event.altKey) return false;
+    const target = event.composedPath()[0];
+    const dialog = target.closest?.("[role=dialog]");
+    if (dialog && !dialog.contains(this.root.getRootNode().host)) return false;
+    const typing = "input:not([type=checkbox], [type=radio]), textarea, select, [role=listbox]";
+    if (target.closest?.(typing) || event.altKey) return false;
     if ((event.ctrlKey || event.metaKey) && !this.answer(key)?.undoes) return false;
     if (key === "r" || key === "c") event.stopPropagation(); // Streamlit's own keys
     if (!this.answer(key) && !Object.hasOwn(this.tools, key)) return false;
@@ -132,7 +135,7 @@ class Viewer {
     this.pending.push({ serial: ++this.serial, key, pair: this.pair?.id ?? null, left, right, landed: next?.id ?? null });
     this.warning = "";
     this.show(next);
-    this.send();
+    requestAnimationFrame(() => setTimeout(() => this.send())); // once the next pair is drawn
   }
 
   send() {
@@ -207,9 +210,9 @@ class Viewer {
   }
 
   pan(x, y, rightOnly) {
-    const moved = (point, least) => point.map((at, axis) => clamp(at + [x, y][axis] / this.zoom, least, 1 - Math.max(least, 0)));
-    if (rightOnly) this.shift = moved(this.shift, -1);
-    else this.centre = moved(this.centre, 0.5 / this.zoom);
+    const moved = (point, ...limits) => point.map((at, axis) => clamp(at + [x, y][axis] / this.zoom, ...limits));
+    if (rightOnly) this.shift = moved(this.shift, -1, 1);
+    else this.centre = moved(this.centre, 0.5 / this.zoom, 1 - 0.5 / this.zoom);
   }
 
   // Drawing
@@ -258,7 +261,7 @@ class Viewer {
     if (strip.listed !== (strip.listed = pictures.map(({ url }) => url).join())) {
       strip.replaceChildren(
         ...(pictures.length > 1 ? pictures : []).map(({ id, url, caption: alt }) => {
-          const small = element("img", { src: `.${url}`, alt, draggable: false });
+          const small = element("img", { src: `.${url}`, alt, draggable: false, decoding: "async" });
           Object.assign(small.dataset, { side, picture: id });
           return small;
         }),
@@ -267,8 +270,10 @@ class Viewer {
     for (const small of strip.children) small.classList.toggle("chosen", small.dataset.picture === `${picture.id}`);
 
     const room = [canvas.clientWidth, canvas.clientHeight];
-    [canvas.width, canvas.height] = room.map((length) => Math.round(length * devicePixelRatio));
     const image = this.ready && picture && this.loaded(picture.url);
+    const view = [room, devicePixelRatio, image?.src, heatmap?.src, this.contrast, this.zoom, this.centre, this.shift];
+    if (canvas.view === (canvas.view = view.join())) return;
+    [canvas.width, canvas.height] = room.map((length) => Math.round(length * devicePixelRatio));
     canvas.drawn = null;
     if (!image) return;
     const size = [image.naturalWidth, image.naturalHeight];

@@ -42,6 +42,8 @@ def test_quick_keys_each_reach_the_pair_that_was_on_show(season, page):
         page.keyboard.type("zzz")
         expect(viewer).to_have_attribute("data-pair", first)
         assert season.counts().named == 8
-        plain = viewer.locator("canvas").last.evaluate("canvas => canvas.toDataURL()")
-        page.keyboard.press("h")
-        page.wait_for_function("plain => loaded.sections[1].children[1].toDataURL() !== plain", arg=plain, polling=300)
+        drawn = "loaded.sections.map(side => side.children[1].toDataURL())"
+        for key in "+eh":  # each changes both pictures
+            before = page.evaluate(drawn)
+            page.keyboard.press(key)
+            page.wait_for_function(f"old => {drawn}.every((now, at) => now !== old[at])", arg=before, polling=300)

@@ -76,7 +76,8 @@ def _show_status(shared: Reviewing) -> None:
 
 def _why_empty(shared: Reviewing, desk: Desk) -> str:
     if desk.view == RETRY:
-        return "No old unknown has a likely new candidate."
+        so_far = " Some are still being searched for: open this view again afterwards." if shared.progress else ""
+        return f"No old unknown has a likely new candidate.{so_far}"
     if shared.progress:
         return "The next pair comes as soon as its candidates are known."
     if left := len(shared.queue.waiting()):

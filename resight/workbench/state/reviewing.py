@@ -44,7 +44,7 @@ class Reviewing:
             return desk
 
     def _prepare(self) -> None:
-        if self._opened.busy:
+        if self._must_wait():
             self._report("Waiting for the catalog's update", 0, 1)
             return
         try:
@@ -56,6 +56,16 @@ class Reviewing:
             raise
         finally:
             self.progress = None
+
+    def _must_wait(self) -> bool:
+        """Each arrival outdates the searches, so during an import they are made only when the reviewers have none.
+
+        One that brings names outdates them faster than they can be made.
+        """
+        opened = self._opened
+        if opened.changing or not opened.busy:
+            return opened.changing
+        return opened.imports.bring_names() or any(map(self.queue.ready, self.queue.waiting()))
 
     def _report(self, stage: str, done: int, total: int) -> None:
         if self.progress is None:
