@@ -30,9 +30,8 @@ class ImportRequest:
 
     def to_json(self) -> str:
         """With whole paths, as another process may go on with it."""
-        paths = {name: getattr(self.options, name) for name in ("detections", "photos")}
-        options = replace(self.options, **{name: path and str(Path(path).absolute()) for name, path in paths.items()})
-        return json.dumps([self.source and str(self.source.absolute()), self.crops, options.to_json(), self.spool])
+        options = replace(self.options, detections=_whole(self.options.detections), photos=_whole(self.options.photos))
+        return json.dumps([_whole(self.source), self.crops, options.to_json(), self.spool])
 
     @classmethod
     def from_json(cls, text: str) -> "ImportRequest":
@@ -72,6 +71,12 @@ class ImportJobs:
 
     def running(self) -> list[ImportJob]:
         return [job for job in self.all() if job.state == State.RUNNING]
+
+    def bring_names(self) -> bool:
+        """Whether one that is running has named an animal."""
+        sql = """SELECT 1 FROM imports JOIN changes USING (action_id)
+            WHERE state = ? AND field = 'individual_id' LIMIT 1"""
+        return bool(self._record.value(sql, State.RUNNING))
 
     def add(self, request: ImportRequest, title: str, author: str) -> ImportJob:
         """A request that was cut short goes on as the job that it was."""
@@ -155,6 +160,10 @@ class ImportJobs:
         if job.request.spool:
             Spool(self._folder, job.request.spool).remove()
         remove_abandoned(self._folder, {each.request.spool for each in self.all()})
+
+
+def _whole(path: Path | str | None) -> str | None:
+    return str(Path(path).absolute()) if path else None
 
 
 def storable(text: str) -> str:

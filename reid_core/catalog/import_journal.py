@@ -91,8 +91,8 @@ class JobJournal(Journal):
 
 def _tally(report: ImportReport) -> tuple[int, ...]:
     """In the order of the table's columns."""
-    lists = report.no_animal, report.flagged, report.failures
-    return report.photos, report.animals, report.already_there, *map(len, lists)
+    lengths = len(report.no_animal), len(report.flagged), len(report.failures)
+    return report.photos, report.animals, report.already_there, *lengths
 
 
 def _keys(entries: Sequence[Entry]) -> list[str]:

@@ -7,11 +7,13 @@ from streamlit.testing.v1 import AppTest
 
 from reid_core import Catalog, ResightError
 from reid_core.catalog.import_jobs import ImportJobs, ImportRequest, State
-from reid_core.catalog.import_running import _lock
+from reid_core.catalog.import_running import _lock, import_now
+from reid_core.catalog.journal import READING
 from reid_core.files import write_whole
 from resight.workbench.parts.import_status import skipped_sheet, time_left
 from resight.workbench.state import library
-from tests.importing.records import catalog_of, jpeg, names_of
+from resight.workbench.state.reviewing import reviewing
+from tests.importing.records import add, catalog_of, jpeg, names_of
 
 
 @pytest.fixture(autouse=True)
@@ -98,6 +100,41 @@ def test_on_screen_a_date_is_asked_a_column_mapped_and_a_clock_shifted(sheet, tm
     assert skipped_sheet(jobs, jobs.all()[0]).decode("utf-8-sig").splitlines()[1].startswith("'=b.jpg,")
     one(app.button, "Dismiss").click().run()
     assert jobs.all() == []
+
+
+def test_on_screen_subfolders_may_be_places_and_a_bad_column_can_be_set_aside(sheet, tmp_path):
+    write_whole(tmp_path / "cards" / "Dam" / "a.jpg", jpeg(1))
+    sheet.write_text("file,date\na.jpg,2024-01-01\na.jpg,in the rains\n")
+    app = catalog_screen(catalog_of(tmp_path / "catalog", {}), "Import")
+    app.button_group[0].set_value("A path on this computer")
+    one(again(app).text_input, "Path of a folder").set_value(str(tmp_path / "cards"))
+    one(again(app).selectbox, "subfolder").set_value("place")
+    one(again(app).text_input, "One folder").set_value("Dam=-90m")
+    assert one(again(app).text_input, "Dam").value == "-1h30m"
+    assert app.dataframe[0].value.to_dict("records") == [{"file": "Dam/a.jpg", "place": "Dam"}]
+
+    one(app.text_input, "Path of a folder").set_value(str(sheet))
+    assert "in the rains" in again(app).error[0].value
+    one(app.text_input, "Say what a column").set_value("date=extra")
+    assert (list(again(app).error), one(app.button, "Import ").disabled) == ([], False)
+
+
+def test_searching_correcting_and_reviewing_work_in_the_middle_of_an_import(tmp_path):
+    for seed in range(3):
+        write_whole(tmp_path / "card" / f"{seed}.jpg", jpeg(seed))
+    opened = library.opened(catalog_of(tmp_path / "catalog", {10: "Known"}).folder)
+    catalog, request, found = opened.catalog, ImportRequest(tmp_path / "card", True), []
+
+    def work_meanwhile(stage, done, total):
+        if (stage, done) == (READING, 3):
+            add(catalog, 11, "Newcomer")
+            found.extend(catalog.identify(tmp_path / "card" / "2.jpg", crops=True).animals[0].candidates)
+            queue = reviewing(opened).queue
+            until(lambda: any(map(queue.ready, queue.waiting())))
+
+    assert import_now(catalog, request, request.entries(catalog.folder), "card", "Ana", work_meanwhile).photos == 3
+    assert sorted(each.animal.individual for each in found) == ["Known", "Newcomer"]
+    until(lambda: reviewing(opened).progress is None)
 
 
 def test_the_app_takes_up_an_unfinished_import_when_it_opens_the_catalog(sheet, tmp_path):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from reid_core.sources import FIELDS, Preview, Question, ReadOptions, parse_shift
+from reid_core.sources import FIELDS, Preview, Question, ReadOptions, parse_column, parse_shift
 from reid_core.sources.options import DAY_FIRST, EXTRA, FOLDER_FIELDS, IGNORE, MONTH_FIRST
 from resight.workbench.parts.messages import counted, errors_shown, plain
 from resight.workbench.parts.paths import ask_path, on_disk
@@ -39,8 +39,9 @@ def show_options(draft: ImportDraft, by_path: bool) -> bool:
         options = _columns(options, seen, key) if options == draft.options else options  # a sheet has its own headings
         if by_path and (seen.columns or options.photos or not draft.seen):
             photos = ask_path("Folder of the photos, if not beside the sheet", f"photos-{key}", options.photos or "")
-            options = replace(options, photos=photos and str(photos))
+            options = replace(options, photos=str(photos) if photos else None)
         with errors_shown():
+            options = options if draft.seen else _typed_column(options, key)
             options, understood = _clocks(options, seen, key), True
         options = _detections(_keywords(options, seen, key), draft.id, key)
     if options != draft.options:
@@ -63,6 +64,15 @@ def _folders(options: ReadOptions, seen: Preview, key: str) -> ReadOptions:
     at = FOLDER_FIELDS.index(options.folders)
     folders = st.selectbox("Each subfolder is named after its", FOLDER_FIELDS, at, key=f"folders-{key}", width=360)
     return replace(options, folders=folders)
+
+
+def _typed_column(options: ReadOptions, key: str) -> ReadOptions:
+    """For a sheet that cannot be read at all, so that its headings are not known."""
+    typed = st.text_input("Say what a column holds", key=f"typed-{key}", placeholder="Site=extra", width=360)
+    if not typed.strip():
+        return options
+    heading, field = parse_column(typed)
+    return replace(options, columns=tuple((dict(options.columns) | {heading: field}).items()))
 
 
 def _columns(options: ReadOptions, seen: Preview, key: str) -> ReadOptions:
@@ -116,6 +126,8 @@ def _clocks(options: ReadOptions, seen: Preview, key: str) -> ReadOptions:
         for number, camera in enumerate(dict.fromkeys(["", *spans, *shifts]))
     }
     seconds = {camera: parse_shift(amount)[1] for camera, amount in typed.items() if amount.strip()}
+    one_folder = grid.text_input("One folder", key=f"clock-folder-{key}", placeholder="FOLDER=+1h", width=180)
+    seconds |= [parse_shift(one_folder)] if one_folder.strip() else []
     return replace(options, shift_clock=tuple((camera, each) for camera, each in seconds.items() if each))
 
 
@@ -152,7 +164,7 @@ def _detections(options: ReadOptions, draft_id: str, key: str) -> ReadOptions:
     threshold = options.threshold
     if path:
         threshold = st.slider("Leave out detections less confident than", 0.0, 1.0, threshold, 0.05, key=f"sure-{key}")
-    return replace(options, detections=path and str(path), threshold=threshold)
+    return replace(options, detections=str(path) if path else None, threshold=threshold)
 
 
 def uploaded_detections(draft: ImportDraft) -> Path | None:
