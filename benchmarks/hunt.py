@@ -44,7 +44,9 @@ def plant(catalog: Catalog, seed: int) -> Planted:
     wrong = []
     for number, animals in enumerate(random.sample([each for name in others for each in herd[name].values()], PLANTED)):
         animals = animals if number % 2 else [random.choice(animals)]  # a whole encounter, or one photo of it
-        fix.move(animals, random.choice([name for name in others if name != animals[0].individual]))
+        while not catalog.animals(target := random.choice([name for name in others if name != animals[0].individual])):
+            pass  # its only encounter has been moved away
+        fix.move(animals, target)
         wrong.append(animals)
     return Planted([{name, f"{name} again"} for name in split], wrong)
 

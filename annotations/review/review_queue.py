@@ -73,8 +73,8 @@ class ReviewQueue:
 
     def confident(self, least: float = CONFIDENT) -> Iterator[Match]:
         """Never one that a person has had doubts about."""
-        for encounter in self.waiting():
-            if self.ready(encounter) and not judged_against(self.record, encounter.ids):
+        for encounter in filter(self.ready, self.waiting()):
+            if any(map(self._promising, encounter.picks)) and not judged_against(self.record, encounter.ids):
                 first = self.candidates(encounter)[:1]
                 yield from (Match(encounter, each) for each in first if (each.probability or 0) >= least)
 
@@ -162,6 +162,15 @@ class ReviewQueue:
             named = [each.individual_id for each in queries.animals_among(self.record, sure)] if sure else []
             presumed |= dict.fromkeys(encounter.ids, next(filter(None, named), -encounter.ids[0]))
         return presumed
+
+    def _promising(self, animal: Animal) -> bool:
+        """A quick sieve: it had a likely match, or the unnamed animal most like it has been decided since."""
+        alone, among = (self._standings.get((animal.key, among_unnamed)) for among_unnamed in (False, True))
+        if alone and alone.probability >= LIKELY:
+            return True
+        if not (alone and among and among.fit and among.best):
+            return False
+        return among.best != alone.best and self.encounters.holding(among.best) is None
 
     def _kept(self, encounter: Encounter) -> list[Search]:
         return searches.kept(self.record, [animal.key for animal in encounter.animals])

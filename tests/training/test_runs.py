@@ -15,7 +15,9 @@ from reid_core.practice.herd import NAMES, draw_photo
 from resight.cli import main
 
 METHOD = "pattern-softmax"
-BRIEF = ["steps=4"]
+SMALL = ["side=64", "batch=4"]
+BRIEF = ["steps=4", *SMALL]
+EIGHT = ["steps=8", *SMALL]
 
 
 def photo(individual, shot):
@@ -72,7 +74,7 @@ def test_a_trained_method_is_searched_with_evaluated_and_taken_back(trainable_ca
 
 def test_a_killed_run_resumes_to_the_same_weights(trainable_catalog, copy_of):
     whole = copy_of(trainable_catalog, "whole")
-    whole.train(METHOD, changes=["steps=8"])
+    whole.train(METHOD, changes=EIGHT)
     program = f"""
 import os, sys
 from reid_core import Catalog
@@ -81,7 +83,7 @@ loop.CHECKPOINT_SECONDS = 0
 def die(stage, done, total):
     if stage == "Training" and done >= 50:
         os._exit(9)
-Catalog(sys.argv[1]).train({METHOD!r}, changes=["steps=8"], progress=die)
+Catalog(sys.argv[1]).train({METHOD!r}, changes={EIGHT!r}, progress=die)
 """
     assert subprocess.run([sys.executable, "-c", program, trainable_catalog.folder], check=False).returncode == 9
     runs = TrainingRuns(trainable_catalog.folder)
@@ -89,7 +91,7 @@ Catalog(sys.argv[1]).train({METHOD!r}, changes=["steps=8"], progress=die)
 
     trainable_catalog.decide(trainable_catalog.identify(photo(1, 6), crops=True), 0, NAMES[1])  # work goes on
     steps = []
-    trainable_catalog.train(METHOD, changes=["steps=8"], progress=lambda stage, done, _: steps.append((stage, done)))
+    trainable_catalog.train(METHOD, changes=EIGHT, progress=lambda stage, done, _: steps.append((stage, done)))
     assert [done for stage, done in steps if stage == "Training"] == [62, 75, 87, 100]
     assert in_use(trainable_catalog) == in_use(whole)  # files are named by their content
 
@@ -104,14 +106,14 @@ def test_cancelling_changes_nothing_and_a_second_run_is_refused(trainable_catalo
             runs.cancel()
 
     with pytest.raises(Cancelled):
-        trainable_catalog.train(METHOD, progress=cancel)
+        trainable_catalog.train(METHOD, changes=SMALL, progress=cancel)
     assert (in_use(trainable_catalog), runs.latest().ending) == ([], "Cancelled. Nothing was changed.")
     assert not list(trainable_catalog.folder.glob("training/checkpoint*"))
 
 
 def test_the_time_limit_ends_a_run_that_has_steps_left(trainable_catalog):
     started = time.monotonic()
-    assert trainable_catalog.train(METHOD, minutes=0.02, changes=["steps=1000000"]).adopted
+    assert trainable_catalog.train(METHOD, minutes=0.02, changes=["steps=1000000", *SMALL]).adopted
     curves = TrainingRuns(trainable_catalog.folder).latest().curves
     assert [done for done, _ in curves.validation] == [0, 1]
     assert 0 < curves.seconds < time.monotonic() - started

@@ -43,7 +43,7 @@ def _show_discovery(summary: Summary) -> None:
         for day, encounters, individuals in summary.discovery()
     ]
     x = time_axis("when") if by == "Date" else count_axis("Encounters")
-    show_chart(rows, {"type": "line", "point": len(rows) < 60}, (None, HEIGHT), x=x, y=count_axis("Individuals"))
+    show_chart(rows, {"type": "line", "point": len(rows) < 60 and {"color": MAIN}}, (None, HEIGHT), x=x, y=count_axis("Individuals"))
     st.caption("The curve levels off once most of the population is known. Missed matches keep it rising.")
 
 

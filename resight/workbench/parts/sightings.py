@@ -7,7 +7,7 @@ import streamlit as st
 from reid_core.catalog.api import Catalog
 from reid_core.catalog.queries import Individual
 from reid_core.catalog.sightings import NEAR_KM, TOGETHER, Sighting, companions, sightings, track
-from resight.workbench.parts.charts import count_axis, instant, show_chart, time_axis
+from resight.workbench.parts.charts import MAIN, count_axis, instant, show_chart, time_axis
 from resight.workbench.parts.messages import counted, plain
 from resight.workbench.parts.tiles import one_page
 
@@ -61,7 +61,7 @@ def _show_map(seen: Sequence[Sighting]) -> None:
         scale = {"domain": [middle - reach, middle + reach], "nice": False, "zero": False}
         return {"field": field, "type": "quantitative", "title": f"km {field}", "scale": scale, "axis": {"grid": True}}
 
-    mark = {"type": "line", "strokeWidth": 1, "point": {"size": 110}}
+    mark = {"type": "line", "strokeWidth": 1, "point": {"size": 110, "color": MAIN}}
     show_chart(
         rows, mark, (MAP_SIDE, MAP_SIDE), x=axis("east", easts), y=axis("north", norths), order={"field": "order"}
     )
