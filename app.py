@@ -1,8 +1,11 @@
 """Opens the browser app: `python app.py` or `streamlit run app.py`."""
 
-from streamlit import runtime
+import streamlit as st
+from starlette.middleware import Middleware
 
-if runtime.exists():
+from resight.server.guard import Guard
+
+if st.runtime.exists():
     from resight.workbench.shell import show_workbench
 
     show_workbench()
@@ -10,3 +13,5 @@ elif __name__ == "__main__":
     from resight.server import serve
 
     serve(None)
+else:  # `streamlit run` looks for this, and serves it
+    app = st.App(__file__, middleware=[Middleware(Guard)])

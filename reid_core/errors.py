@@ -13,6 +13,13 @@ class BadFile(ResightError):
         self.file = file
         self.cause = cause
 
+    def __reduce__(self) -> tuple[type, tuple[str, str]]:
+        return type(self), (self.file, self.cause)
+
+    def summary(self) -> dict[str, object]:
+        """In the shape of an identification's."""
+        return {"file": self.file, "error": self.cause, "animals": []}
+
 
 class Conflict(ResightError):
     """Someone else changed the same thing first."""

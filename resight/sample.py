@@ -17,7 +17,7 @@ from reid_core.files import write_whole
 from reid_core.media.photo import read_photo
 from reid_core.progress import Progress, silent
 from reid_core.sources import Entry
-from resight.workbench.state.preferences import home
+from resight.workbench.state.team import catalogs_folder
 
 GITHUB_API = "https://api.github.com"
 REPOSITORY = "robot-perception-group/RAPID-animal-reidentification"
@@ -38,11 +38,11 @@ class Unreachable(ResightError):
 
 
 def photos_folder() -> Path:
-    return home() / "Sample photos (StripeSpotter)"
+    return catalogs_folder() / "Sample photos (StripeSpotter)"
 
 
 def catalog_folder() -> Path:
-    return home() / "Sample zebras (StripeSpotter)"
+    return catalogs_folder() / "Sample zebras (StripeSpotter)"
 
 
 def is_downloaded(folder: Path) -> bool:

@@ -21,8 +21,18 @@ BROWSERS = (
     r"%LocalAppData%\Google\Chrome\Application\chrome.exe",
 )
 
+if "PYTEST_XDIST_WORKER" in os.environ:  # PyTorch's threads spin while they wait for a core that another test has
+    os.environ["OMP_NUM_THREADS"] = "1"
+
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A folder's tests share their servers and catalogs, so one process runs them all."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
 
 
 def _fail_skip_in_ci(report):

@@ -11,9 +11,10 @@ import numpy as np
 from annotations.formats.csv_sheet import as_sheet
 from annotations.formats.histories import Histories, capture_histories
 from annotations.formats.positions import positions
-from annotations.formats.selection import Files, Selection, counted, has_time, moment
+from annotations.formats.selection import Files, Selection, has_time, moment
 from reid_core.catalog.sightings import KM_PER_DEGREE, NEAR_KM, TOGETHER
 from reid_core.errors import ResightError
+from reid_core.wording import counted
 
 COLUMNS = ("individual_a", "individual_b", "together", "seen_a", "seen_b", "seen_both", "simple_ratio", "half_weight")
 MOST_COMPARISONS = 50_000_000

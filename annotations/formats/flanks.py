@@ -1,8 +1,9 @@
 """Keeps a capture history from counting one animal's unlinked left and right flanks as two."""
 
 from annotations.formats.choices import ANY_SIDE, LEFT, RIGHT
-from annotations.formats.selection import Selection, counted
+from annotations.formats.selection import Selection
 from reid_core.profiles import FIN
+from reid_core.wording import counted
 
 SAME_FROM_BOTH_SIDES = (FIN, "face")  # profiles
 _WHY = " (so that no animal counts twice)"

@@ -8,10 +8,11 @@ from html import escape
 
 from annotations.formats.encounters import day_of
 from annotations.formats.leaving_photos import keep_with_photos, needing_photo
-from annotations.formats.selection import Files, Selection, counted
+from annotations.formats.selection import Files, Selection
 from reid_core.catalog.queries import Animal
 from reid_core.names import natural_order
 from reid_core.parallel import in_parallel
+from reid_core.wording import counted
 
 MOST_PICTURES = 2  # of one individual
 _UNGRADED = 1.5  # ranks below a fair photo and above a poor one

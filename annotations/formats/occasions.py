@@ -8,8 +8,9 @@ from pathlib import Path
 
 from annotations.formats.choices import OCCASIONS
 from annotations.formats.date_ranges import DateRange, read_date_ranges
-from annotations.formats.selection import Selection, counted, moment
+from annotations.formats.selection import Selection, moment
 from reid_core.errors import ResightError
+from reid_core.wording import counted
 
 MOST_OCCASIONS = 5000
 

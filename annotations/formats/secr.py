@@ -9,10 +9,11 @@ from annotations.formats.animal_table import degrees
 from annotations.formats.choices import ROUNDED
 from annotations.formats.csv_sheet import as_sheet
 from annotations.formats.histories import capture_histories, plain_names
-from annotations.formats.selection import Files, Selection, counted
+from annotations.formats.selection import Files, Selection
 from annotations.formats.stations import Station, keep_at_stations
 from annotations.formats.vocabulary import standard_sex
 from reid_core.errors import ResightError
+from reid_core.wording import counted
 
 WIDEST_DEGREES = 20  # of longitude from the middle, beyond which one UTM zone distorts distances by over 6%
 

@@ -15,6 +15,7 @@ from reid_core.catalog import sightings
 from reid_core.catalog.queries import Animal
 from reid_core.geometry import Size
 from reid_core.progress import Progress, silent
+from reid_core.wording import counted
 
 Files: TypeAlias = dict[str, Iterable[bytes]]  # by relative path, the main table first; best made while it is written
 
@@ -149,7 +150,3 @@ def moment(animal: Animal) -> datetime:
 
 def has_time(animal: Animal) -> bool:
     return len(animal.date or "") > len("2024-03-31")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

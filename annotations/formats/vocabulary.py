@@ -1,9 +1,10 @@
 """Species and sex in the words that the data standards expect."""
 
-from annotations.formats.selection import Selection, counted
+from annotations.formats.selection import Selection
 from reid_core.catalog.queries import Animal
 from reid_core.errors import ResightError
 from reid_core.sources.cells import SEXES, keyword
+from reid_core.wording import counted
 
 
 def species_names(selection: Selection, format_title: str) -> dict[str | None, str]:

@@ -5,11 +5,12 @@ from itertools import groupby
 
 from annotations.formats.encounters import Encounter, day_of, distinct, encounters
 from annotations.formats.leaving_photos import keep_with_photos, leaving_photos, photo_files
-from annotations.formats.selection import Files, Selection, counted, has_time, moment
+from annotations.formats.selection import Files, Selection, has_time, moment
 from annotations.formats.vocabulary import species_names, standard_sex
 from annotations.formats.workbook import Cell, as_workbook
 from reid_core.catalog.queries import Animal
 from reid_core.errors import ResightError
+from reid_core.wording import counted
 
 MOST_PHOTOS_A_ROW = 20  # each takes five columns
 ADVISED_ROWS = 200

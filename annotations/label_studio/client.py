@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from typing import Any
@@ -133,12 +133,18 @@ class Client:
         with self._errors():
             self._sdk.tasks.delete(str(task_id))
 
-    def register_backend(self, project_id: int, url: str) -> None:
-        settings = {"project": project_id, "url": url, "title": MODEL_VERSION, "is_interactive": True}
+    def register_backend(self, project_id: int, url: str, login: tuple[str, str] | None = None) -> None:
+        settings: dict[str, Any] = {"project": project_id, "url": url, "title": MODEL_VERSION, "is_interactive": True}
+        if login:
+            settings |= {"auth_method": "BASIC_AUTH", "basic_auth_user": login[0], "basic_auth_pass": login[1]}
         if self._backend_id(project_id) is None:
-            # The server adds the backend, then refuses the loopback webhook that it adds with it. None is wanted.
-            with suppress(Refused), self._errors():
-                self._sdk.ml.create(**settings)
+            try:
+                with self._errors():
+                    self._sdk.ml.create(**settings)
+            except Refused:
+                # The server adds the backend, then refuses the loopback webhook that it adds with it. None is wanted.
+                if self._backend_id(project_id) is None:
+                    raise
         with self._errors():
             self._sdk.ml.update(self._backend_id(project_id), **settings)
 

@@ -1,5 +1,6 @@
 """A catalog's tie to Label Studio: making and ending it, and keeping both sides in step."""
 
+import secrets
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,18 +12,20 @@ from filelock import FileLock, Timeout
 
 from annotations.label_studio import ledger, outgoing, questions
 from annotations.label_studio.client import Client
-from annotations.label_studio.credentials import private_folder, read_secrets, token_file, write_secrets
+from annotations.label_studio.credentials import backend_file, private_folder, token_file
 from annotations.label_studio.ledger import MANAGED
 from annotations.label_studio.managed import Login, managed_server
 from annotations.label_studio.ml_backend import MlBackend
-from annotations.label_studio.server import Gone, Unavailable
+from annotations.label_studio.server import Gone, Refused, Unavailable
 from annotations.label_studio.sync import Report, linked_project, sync, sync_lock
+from annotations.secret_files import read_secrets, write_secrets
 from reid_core.catalog.api import Catalog
 from reid_core.catalog.jobs import Repeater
 from reid_core.errors import ResightError
 from reid_core.progress import Progress, silent
 
 SECONDS_BETWEEN_ROUNDS = 3
+BACKEND_PATH, BACKEND_USER = "/ml-backend", "resight"
 PHOTOS_PER_ROUND = 25  # so that corrections keep coming in during a long upload
 
 
@@ -96,11 +99,35 @@ class Connection:
         write_secrets(token_file(self._home, self._uid, url), {"token": token})
         self._link(url, self._client_for(url, token))
 
+    def offer_backend(self, address: str) -> None:
+        """Tells the team's Label Studio to ask the Resight server at `address` for masks, with a new key."""
+        url, key = f"{_server_address(address)}{BACKEND_PATH}/{self._uid}", secrets.token_urlsafe(24)
+        with self._lock, sync_lock(self.catalog):
+            if self.server == MANAGED:
+                raise ResightError("The Label Studio that Resight starts has the ML backend already.")
+            linked_project(self.catalog, client := self._linked_client(silent))
+            write_secrets(backend_file(self._home, self._uid), {"key": key, "folder": str(self.catalog.folder)})
+            project = ledger.required_link(self.catalog.record).project
+            assert project is not None
+            try:
+                client.register_backend(project, url, (BACKEND_USER, key))
+            except Refused as error:
+                backend_file(self._home, self._uid).unlink()
+                raise ResightError(
+                    f"Label Studio could not use {address}. It must reach Resight's server there, and for an address "
+                    f"on a private network it must run with ML_BLOCK_LOCAL_IP=false. ({error})"
+                ) from error
+
+    @property
+    def offers_backend(self) -> bool:
+        return backend_file(self._home, self._uid).is_file()
+
     def disconnect(self) -> None:
-        """Forgets the token. The catalog and the project stay as they are."""
+        """Forgets the token and the backend's key. The catalog and the project stay as they are."""
         with self._lock, sync_lock(self.catalog):
             if server := self.server:
                 token_file(self._home, self._uid, server).unlink(missing_ok=True)
+            backend_file(self._home, self._uid).unlink(missing_ok=True)
             ledger.start_afresh(self.catalog.record, None)
             self._stop_backend()
             self._client, self._last_synced, self._problems = None, None, []
@@ -144,6 +171,7 @@ class Connection:
     def _link(self, server: str, client: Client) -> None:
         with self._lock, sync_lock(self.catalog):
             if self.server != server:
+                backend_file(self._home, self._uid).unlink(missing_ok=True)
                 ledger.start_afresh(self.catalog.record, server)
             linked_project(self.catalog, client)
             self._problems = []

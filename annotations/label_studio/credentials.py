@@ -1,8 +1,6 @@
-"""Tokens and the login, in files that only their owner can read. They never enter a catalog."""
+"""Where tokens, keys and the login are kept. They never enter a catalog."""
 
 import hashlib
-import json
-import tempfile
 from pathlib import Path
 
 
@@ -13,19 +11,14 @@ def private_folder(home: Path) -> Path:
     return folder
 
 
-def read_secrets(path: Path) -> dict[str, str]:
-    try:
-        return dict(json.loads(path.read_bytes()))
-    except (OSError, ValueError, TypeError):
-        return {}
-
-
-def write_secrets(path: Path, secrets: dict[str, str]) -> None:
-    with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as stream:  # made owner-only
-        json.dump(secrets, stream)
-    Path(stream.name).replace(path)
-
-
 def token_file(home: Path, catalog_uid: str, url: str) -> Path:
     """By server too, so that a catalog that was pointed elsewhere cannot send the token there."""
-    return private_folder(home) / f"token-{hashlib.sha256(f'{catalog_uid} {url}'.encode()).hexdigest()[:32]}.json"
+    return _named_after(home, "token", f"{catalog_uid} {url}")
+
+
+def backend_file(home: Path, catalog_uid: str) -> Path:
+    return _named_after(home, "backend", catalog_uid)
+
+
+def _named_after(home: Path, kind: str, text: str) -> Path:
+    return private_folder(home) / f"{kind}-{hashlib.sha256(text.encode()).hexdigest()[:32]}.json"

@@ -1,5 +1,6 @@
 """The Label Studio that Resight starts: one for each home folder, on loopback, shared by its catalogs."""
 
+import hashlib
 import os
 import secrets
 import socket
@@ -14,9 +15,10 @@ from pathlib import Path
 import httpx
 from filelock import FileLock, Timeout
 
-from annotations.label_studio.credentials import private_folder, read_secrets, write_secrets
+from annotations.label_studio.credentials import private_folder
 from annotations.label_studio.installer import Installation
 from annotations.label_studio.server import Unavailable
+from annotations.secret_files import read_secrets, write_secrets
 from reid_core.progress import Progress, silent
 
 HOST = "127.0.0.1"
@@ -110,6 +112,8 @@ class ManagedServer:
         login, port = self.login, _free_port(self._port() or USUAL_PORT)
         self._port_file.write_text(str(port))
         settings = SETTINGS | {"BASE_DATA_DIR": str(self._data)}  # --data-dir is read too late for some of its files
+        # Its own key may begin with `$`, which it then reads back as a variable, and everyone is logged out.
+        settings |= {"SECRET_KEY": hashlib.sha256(f"sessions {login.token}".encode()).hexdigest()}
         settings |= {"USERNAME": login.email, "PASSWORD": login.password, "USER_TOKEN": login.token}
         inherited = {name: value for name, value in os.environ.items() if name in INHERITED | INHERITED_ON_WINDOWS}
         launcher = [str(self.installation.python), "-I", "-X", "utf8", str(Path(__file__).with_name("launcher.py"))]

@@ -1,4 +1,4 @@
-"""Label Studio's ML-backend protocol, on loopback. The address holds a key, without which nothing is answered."""
+"""Label Studio's ML-backend protocol, and a server of it for the Label Studio on this computer."""
 
 import json
 import secrets
@@ -16,7 +16,22 @@ from reid_core.errors import ResightError
 LARGEST_REQUEST = 256 * 2**20
 
 
+def answer(predictor: Predictor, route: str, body: bytes) -> tuple[HTTPStatus, dict[str, Any]]:
+    try:
+        if route == "predict":
+            return HTTPStatus.OK, {"results": predictor.predict(json.loads(body))}
+    except (ValueError, TypeError, KeyError, AttributeError, OverflowError):
+        return HTTPStatus.BAD_REQUEST, {"error": "This is not a request of Label Studio's."}
+    except ResightError as error:
+        return HTTPStatus.INTERNAL_SERVER_ERROR, {"error": str(error)}
+    if route in ("health", "setup"):
+        return HTTPStatus.OK, {"status": "UP", "model_version": MODEL_VERSION}
+    return HTTPStatus.NOT_FOUND, {}
+
+
 class MlBackend(ThreadingHTTPServer):
+    """On loopback. The address holds a key, without which nothing is answered."""
+
     def __init__(self, catalog: Catalog) -> None:
         super().__init__((HOST, 0), _Handler)
         self.key, self.predictor = secrets.token_urlsafe(24), Predictor(catalog)
@@ -42,13 +57,8 @@ class _Handler(BaseHTTPRequestHandler):
         """Nothing, because each path holds the key."""
 
     def _respond(self) -> None:
-        try:
-            status, answer = self._answer()
-        except (ValueError, TypeError, KeyError, AttributeError, OverflowError):
-            status, answer = HTTPStatus.BAD_REQUEST, {"error": "This is not a request of Label Studio's."}
-        except ResightError as error:
-            status, answer = HTTPStatus.INTERNAL_SERVER_ERROR, {"error": str(error)}
-        body = json.dumps(answer).encode()
+        status, content = self._answer()
+        body = json.dumps(content).encode()
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(body)))
@@ -59,11 +69,6 @@ class _Handler(BaseHTTPRequestHandler):
         key, _, route = self.path.strip("/").partition("/")
         if not secrets.compare_digest(key.encode(), self.server.key.encode()):
             return HTTPStatus.NOT_FOUND, {}
-        if not 0 <= (length := int(self.headers.get("Content-Length", 0))) <= LARGEST_REQUEST:
+        if not (length := self.headers.get("Content-Length", "0")).isdecimal() or int(length) > LARGEST_REQUEST:
             return HTTPStatus.REQUEST_ENTITY_TOO_LARGE, {}
-        body = self.rfile.read(length)
-        if route == "predict":
-            return HTTPStatus.OK, {"results": self.server.predictor.predict(json.loads(body))}
-        if route in ("health", "setup"):
-            return HTTPStatus.OK, {"status": "UP", "model_version": MODEL_VERSION}
-        return HTTPStatus.NOT_FOUND, {}
+        return answer(self.server.predictor, route, self.rfile.read(int(length)))

@@ -10,8 +10,11 @@ from reid_core.catalog.clashes import Answers
 from reid_core.catalog.clip_detectors import detector_for
 from reid_core.catalog.corrections import Corrections
 from reid_core.catalog.decisions import decide
+from reid_core.catalog.examining import Examiner, examine_here
+from reid_core.catalog.gallery_moving import move_gallery
+from reid_core.catalog.gallery_places import bucket_address
 from reid_core.catalog.history import Event, events
-from reid_core.catalog.identification import Candidate, FoundAnimal, Identification, as_one_encounter
+from reid_core.catalog.identification import Candidate, FoundAnimal, Identification, Result, as_one_encounter
 from reid_core.catalog.importing import ImportReport, import_entries
 from reid_core.catalog.joining import JoinReport, join
 from reid_core.catalog.journal import Journal
@@ -43,6 +46,7 @@ from reid_core.segmentation.finder import fetch_models, find_animals, require_us
 from reid_core.sources import Entry, read_source
 from reid_core.video.rendering import write_annotated
 from reid_core.video.tracking import Tracking
+from reid_core.wording import counted
 
 TOP = 10
 
@@ -101,6 +105,10 @@ class Catalog:
         """The named animals as they are now, ready to search. None while there are none."""
         return self._searcher.current(progress)
 
+    def move_gallery(self, place: str, progress: Progress = silent) -> None:
+        """To `s3://BUCKET/PREFIX`, or with `local` back into the catalog's folder."""
+        move_gallery(self.store, bucket_address(place), progress)
+
     def counts(self) -> Counts:
         return queries.counts(self.record)
 
@@ -128,14 +136,14 @@ class Catalog:
         progress: Progress = silent,
         title: str | None = None,
         journal: Journal | None = None,
+        examiner: Examiner = examine_here,
     ) -> ImportReport:
         """From a folder, a ZIP or a table. On return the catalog is ready to search. `title` is for the history."""
         if isinstance(source, Path | str):
             title = title or Path(source).absolute().name
             source = read_source(Path(source))
-        report = import_entries(
-            self.store, source, title or f"{len(source)} photo(s)", crops, author_or_login(author), progress, journal
-        )
+        title = title or counted(len(source), "photo")
+        report = import_entries(self.store, source, title, crops, author_or_login(author), progress, journal, examiner)
         if not jobs.drain(self.store, progress):
             upkeep.refresh(self.store, progress)
         self._searcher.forget()
@@ -218,8 +226,8 @@ class Catalog:
         side = self._sides.suggest(description)
         return FoundAnimal(chip, [], ranking, side=side, gallery=gallery, hints=hints).ranked(top)
 
-    def as_one_encounter(self, photos: Sequence[Identification], top: int = TOP) -> list[Identification]:
-        """Asks one question with several photos of one animal, from either side."""
+    def as_one_encounter(self, photos: Sequence[Result], top: int = TOP) -> list[Result]:
+        """Asks one question with several photos of one animal, from either side. A bad file keeps its place."""
         return as_one_encounter(photos, top)
 
     def evidence(self, found: FoundAnimal, candidate: Candidate) -> Evidence:

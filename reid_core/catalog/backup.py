@@ -21,7 +21,7 @@ from reid_core.catalog.record import RECORD_FILE, Record
 from reid_core.catalog.schema import FORMAT_VERSION
 from reid_core.errors import BadFile, ResightError
 from reid_core.files import writing_whole
-from reid_core.media.files import open_file, read_file
+from reid_core.media.files import check_unpacked_size, open_file, read_file
 from reid_core.progress import Progress, silent
 
 CONTENTS_FILE = "backup.json"
@@ -31,6 +31,10 @@ _MEMBER = re.compile(
     r"|photos/[0-9a-f]{2}/[0-9a-f]{64}\.[a-z0-9]{1,8}|models/[0-9a-f]{16}\.safetensors"
 )
 _MOST_CONTENTS_BYTES = 200_000_000
+_AS_IN_A_NEW_FOLDER = """UPDATE settings SET fit = NULL, gallery = NULL;
+    UPDATE jobs SET requested = finished + 1, error = NULL; DELETE FROM import_files; DELETE FROM imports;"""
+_NAMES_OF_FILES = """SELECT digest || suffix FROM photos UNION ALL SELECT key FROM masks
+    UNION ALL SELECT uid FROM settings UNION ALL SELECT file FROM models"""
 
 
 @dataclass(frozen=True)
@@ -131,9 +135,16 @@ class Backup:
         with self._damage_explained(), closing(sqlite3.connect(folder / RECORD_FILE)) as record:
             if record.execute("PRAGMA integrity_check").fetchall() != [("ok",)]:
                 raise sqlite3.DatabaseError
-            record.execute("SELECT uid FROM settings")
+            if record.execute("SELECT 1 FROM sqlite_master WHERE type = 'trigger'").fetchall():  # Resight makes none
+                raise sqlite3.DatabaseError
+            # Files are opened under these names, and a backup may come from anyone.
+            names = (name for (name,) in record.execute(_NAMES_OF_FILES))
+            if not all(re.fullmatch(r"[0-9a-f]+(\.[a-z0-9]+)?", name) for name in names):
+                raise sqlite3.DatabaseError
+            record.executescript(_AS_IN_A_NEW_FOLDER)
 
     def _contents(self) -> tuple[str, list[str]]:
+        check_unpacked_size(self._zipped, str(self.path))
         names = self._zipped.namelist()
         if CONTENTS_FILE not in names or self.size_of(CONTENTS_FILE) > _MOST_CONTENTS_BYTES:
             raise ResightError(f"{self.path} is not a Resight backup: it has no {CONTENTS_FILE}.")
@@ -199,10 +210,7 @@ def _prepared(path: Path) -> tuple[list[tuple[str, str, str, int]], list[tuple[s
     Deleted ones are listed too, so that undoing still works.
     """
     with closing(sqlite3.connect(path)) as record:
-        record.executescript(
-            """UPDATE settings SET fit = NULL; UPDATE jobs SET requested = finished + 1, error = NULL;
-            DELETE FROM import_files; DELETE FROM imports;"""
-        )
+        record.executescript(_AS_IN_A_NEW_FOLDER)
         photos = record.execute("SELECT digest, suffix, file, deleted FROM photos").fetchall()
         models = record.execute("SELECT file, min(deleted) FROM models GROUP BY file").fetchall()
     return photos, models

@@ -1,18 +1,18 @@
 """The gallery: LanceDB tables of features, by mask key. It holds no names, and can be rebuilt from the record."""
 
 import io
-import os
-import shutil
 import warnings
 import zlib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from datetime import timedelta
-from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
+
+from reid_core.catalog.gallery_places import Place
+from reid_core.errors import ResightError
 
 VECTOR = "vector"  # a field of this name becomes a column that LanceDB can search
 MOST_FRAGMENTS = 24
@@ -38,23 +38,17 @@ class Shelf:
 class Gallery:
     """Anyone may read. Only the holder of the catalog's lock may write."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder / "gallery"
-
-    @cached_property
-    def _database(self) -> Any:
-        os.environ.setdefault("LANCEDB_LOG", "error")  # or it advises the user to compact, during a long import
-        import lancedb
-
-        return lancedb.connect(self._folder, read_consistency_interval=timedelta(0))
+    def __init__(self, place: Place) -> None:
+        self.place = place
 
     def names(self) -> set[str]:
-        return {path.stem for path in self._folder.glob("*.lance")}
+        return self.place.names()
 
-    def keys(self, shelf: Shelf) -> list[str]:
+    def keys(self, shelf: Shelf, among: Collection[str] | None = None, most: int | None = None) -> list[str]:
         """Empty for a shelf that is missing or damaged."""
         try:
-            return list(self._open(shelf).search().select(["key"]).limit(None).to_arrow()["key"].to_pylist())
+            search = self._open(shelf).search().select(["key"]).limit(most)
+            return list((search.where(_among(among)) if among else search).to_arrow()["key"].to_pylist())
         except UNREADABLE:
             return []
 
@@ -82,7 +76,7 @@ class Gallery:
         """Adds those that are not there yet."""
         import pyarrow as pa
 
-        present = set(self.keys(shelf))
+        present = set(self.keys(shelf, items))
         if not (new := {key: item for key, item in items.items() if key not in present}):
             return
         columns = {
@@ -90,31 +84,41 @@ class Gallery:
             for field in fields(shelf.kind)
         }
         rows = pa.table({"key": list(new), **columns})
-        if present:
-            self._open(shelf).add(rows)
-        else:
-            self.drop(shelf.name)
-            self._database.create_table(shelf.name, rows)
+        with self._failure_explained():
+            if self.keys(shelf, most=1):
+                self._open(shelf).add(rows)
+            else:
+                self.drop(shelf.name)
+                self.place.database.create_table(shelf.name, rows)
 
     def keep_only(self, shelf: Shelf, keys: Collection[str]) -> None:
         """Deletes the other rows, and gives back the space once enough small writes have piled up."""
         if not (present := set(self.keys(shelf))):
             return
-        table = self._open(shelf)
-        if surplus := present.difference(keys):
-            table.delete(_among(surplus))
-        if len(table.list_versions()) > MOST_FRAGMENTS:
-            with warnings.catch_warnings(action="ignore"):  # that it can fail a reader, which `read` allows for
+        with self._failure_explained(), warnings.catch_warnings(action="ignore"):
+            table = self._open(shelf)
+            if surplus := present.difference(keys):
+                table.delete(_among(surplus))
+            if len(table.list_versions()) > MOST_FRAGMENTS:  # it warns that it can fail a reader; `read` allows for it
                 table.optimize(cleanup_older_than=timedelta(0), delete_unverified=True, compaction_options=COMPACTION)
 
     def drop(self, name: str) -> None:
-        shutil.rmtree(self._folder / f"{name}.lance", ignore_errors=True)
-        vars(self).pop("_database", None)  # its caches would outlive the table
+        self.place.drop(name)
 
     def _open(self, shelf: Shelf) -> Any:
-        if not (self._folder / f"{shelf.name}.lance").is_dir():
+        if shelf.name not in self.names():
             raise FileNotFoundError(shelf.name)
-        return self._database.open_table(shelf.name)
+        return self.place.database.open_table(shelf.name)
+
+    @contextmanager
+    def _failure_explained(self) -> Iterator[None]:
+        try:
+            yield
+        except UNREADABLE as error:
+            raise ResightError(
+                f"The gallery at {self.place.address} could not be written. Nothing is lost: put the cause right, "
+                f"then try again. ({str(error)[:300]})"
+            ) from error
 
 
 def _among(keys: Collection[str]) -> Any:

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
 import numpy as np
 
 from reid_core.catalog.name_hints import Hint
 from reid_core.catalog.queries import Animal
 from reid_core.catalog.searcher import Snapshot
+from reid_core.errors import BadFile
 from reid_core.geometry import Box
 from reid_core.matching.matcher import Ranking, pooled
 from reid_core.media.photo import Photo
@@ -68,14 +70,18 @@ class Identification:
         return {"file": self.photo.name, "error": None, "animals": [animal.summary() for animal in self.animals]}
 
 
-def as_one_encounter(photos: Sequence[Identification], top: int) -> list[Identification]:
+Result = TypeVar("Result", bound=Identification | BadFile)
+
+
+def as_one_encounter(photos: Sequence[Result], top: int) -> list[Result]:
     """Takes each photo's most prominent animal for the same one. They share one ranking, each with its own evidence."""
-    firsts = [animal for each in photos for animal in each.animals[:1]]
+    firsts = [animal for each in photos if isinstance(each, Identification) for animal in each.animals[:1]]
     scores = pooled([animal.ranking.by_individual() for animal in firsts if animal.ranking])
-    return [
-        replace(each, animals=[animal.ranked(top, scores) for animal in each.animals[:1]] + each.animals[1:])
-        for each in photos
-    ]
+
+    def shared(photo: Any) -> Any:
+        return replace(photo, animals=[each.ranked(top, scores) for each in photo.animals[:1]] + photo.animals[1:])
+
+    return [each if isinstance(each, BadFile) else shared(each) for each in photos]
 
 
 def animal_summary(box: Box, p_new: float | None, candidates: Sequence[Candidate]) -> dict[str, object]:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from filelock import FileLock, Timeout
 
 from reid_core.catalog.api import Catalog, author_or_login
+from reid_core.catalog.examining import Examiner, examine_here
 from reid_core.catalog.import_jobs import ImportJob, ImportJobs, ImportRequest, State
 from reid_core.catalog.import_journal import JobJournal, Stopped
 from reid_core.catalog.importing import ImportReport
@@ -21,6 +22,7 @@ def import_now(
     title: str,
     author: str | None = None,
     progress: Progress = silent,
+    examiner: Examiner = examine_here,
 ) -> ImportReport:
     """In this thread, after any import that is under way. The job stays for the app to show if it skipped a file."""
     jobs, lock = ImportJobs(catalog.record), _lock(catalog)
@@ -29,7 +31,7 @@ def import_now(
     with lock:
         job = jobs.add(request, title, author_or_login(author))
         try:
-            _run(catalog, job, entries, progress)
+            _run(catalog, job, entries, progress, examiner)
         except BaseException:
             if jobs.report(job) == ImportReport():  # there is nothing to go on from
                 jobs.dismiss(job)
@@ -46,20 +48,22 @@ def run_next(catalog: Catalog) -> None:
         with suppress(Timeout), _lock(catalog).acquire(blocking=False):
             for job in jobs.running()[:1]:
                 with suppress(ResightError):
-                    _run(catalog, job, None, silent)
+                    _run(catalog, job, None, silent, examine_here)
 
 
 def _lock(catalog: Catalog) -> FileLock:
     return FileLock(catalog.folder / "import.lock")
 
 
-def _run(catalog: Catalog, job: ImportJob, entries: Sequence[Entry] | None, progress: Progress) -> None:
+def _run(
+    catalog: Catalog, job: ImportJob, entries: Sequence[Entry] | None, progress: Progress, examiner: Examiner
+) -> None:
     jobs, journal = ImportJobs(catalog.record), JobJournal(catalog.record, job, progress)
     try:
         if entries is None:
             journal.progress("Looking through the source", 0, 1)
             entries = job.request.entries(catalog.folder)
-        catalog.import_photos(entries, job.request.crops, job.author, journal.progress, job.title, journal)
+        catalog.import_photos(entries, job.request.crops, job.author, journal.progress, job.title, journal, examiner)
     except (Stopped, KeyboardInterrupt):
         jobs.end(job, State.STOPPED)
         raise

@@ -3,25 +3,25 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from reid_core.catalog import edits, queries
+from reid_core.catalog.examining import Case, Described, Examiner, Findings, examine_here
 from reid_core.catalog.journal import READING, Journal
 from reid_core.catalog.masks import mask_key
 from reid_core.catalog.record import Action, Record
 from reid_core.catalog.store import Store, feature_shelves
 from reid_core.errors import BadFile, ResightError
-from reid_core.geometry import Box, Origin, Region
+from reid_core.geometry import Box, Origin
 from reid_core.media.photo import Photo
 from reid_core.methods import Description
 from reid_core.names import tidy_name
-from reid_core.parallel import in_parallel
 from reid_core.profiles import Settings
 from reid_core.progress import Progress
-from reid_core.segmentation.chip import Frame
 from reid_core.segmentation.finder import fetch_models
 from reid_core.sources import Entry
-from reid_core.sources.animals import animals_of, is_one_outline, needs_segmenter
+from reid_core.sources.animals import is_one_outline, needs_segmenter
 from reid_core.sources.entry import LABELS, PHOTO_LABELS
 from reid_core.sources.placing import placed
 
@@ -45,7 +45,8 @@ class _Read:
     entry: Entry
     photo: Photo
     box: Box | None  # if the entry is about one animal of the photo
-    animals: list[tuple[Region, Description, str | None]]  # with the species that a detector gave
+    is_new: bool = False  # its animals are not in the record
+    animals: list[Described] = field(default_factory=list)
 
 
 def import_entries(
@@ -56,6 +57,7 @@ def import_entries(
     author: str,
     progress: Progress,
     journal: Journal | None = None,
+    examiner: Examiner = examine_here,
 ) -> ImportReport:
     settings, report = store.record.settings, ImportReport()
     wanted: Sequence[Entry] = [entry for group in _by_photo(entries) for entry in group if entry.is_wanted]
@@ -69,10 +71,9 @@ def import_entries(
     unwritten: dict[str, Description] = {}
     if wanted:
         progress(READING, done, len(wanted))
-    for results, group in zip(
-        in_parallel(lambda each: _read(store, settings, each, crops), groups), groups, strict=True
-    ):
-        progress(READING, done := done + len(group), len(wanted))
+    examined = examiner(partial(_read, store, crops), groups, settings)
+    for (results, findings), group in zip(examined, groups, strict=True):
+        results = _kept(store, settings, results, findings)
         reads = [result for result in results if isinstance(result, _Read)]
         with action.step():
             before = _animals_ever(store.record, reads[0].photo) if reads else {}
@@ -84,7 +85,10 @@ def import_entries(
                     _record(action, result, before, added, report)
                 if journal:
                     journal.note(action, entry, None if isinstance(result, BadFile) else result.photo.digest, report)
-        unwritten |= {mask_key(read.photo.digest, each[0]): each[1] for read in reads for each in read.animals}
+        progress(READING, done := done + len(group), len(wanted))
+        unwritten |= {
+            mask_key(read.photo.digest, each.region): each.features for read in reads for each in read.animals
+        }
         if len(unwritten) >= WRITE_EVERY:
             store.write(feature_shelves(settings), unwritten)
             unwritten = {}
@@ -100,37 +104,44 @@ def _by_photo(entries: Sequence[Entry]) -> list[list[Entry]]:
     return list(groups.values())
 
 
-def _read(store: Store, settings: Settings, group: list[Entry], crops: bool) -> list[_Read | BadFile]:
+def _read(store: Store, crops: bool, group: list[Entry]) -> tuple[list[_Read | BadFile], Case | None]:
     try:
         photo, is_crop = group[0].load(), crops and len(group) == 1
         before = _animals_ever(store.record, photo)
-        results = [_checked(entry, photo, is_crop) for entry in group]
-        reads = [result for result in results if isinstance(result, _Read)]
-        new = [read for read in reads if not _meant(before, read.box)]
-        found = animals_of([read.entry for read in new], Frame(photo), settings, is_crop)
         if group[0].outlines == () and not before:
             photo.pixels(64)  # a damaged photo is named, though it is listed as blank
     except BadFile as error:
-        return [error] * len(group)
-    if reads:
-        store.originals.keep(photo)
-    for read, animals in zip(new, found, strict=True):
-        for chip, species in animals:
-            # Through the store, which keeps the features at hand for any search made before they are written.
-            features = store.describe(mask_key(photo.digest, chip.region), chip, settings)
-            read.animals.append((chip.region, features, species))
+        return [error] * len(group), None
+    results = [_checked(entry, photo, is_crop, before) for entry in group]
+    new = [each.entry for each in results if isinstance(each, _Read) and each.is_new]
+    return results, Case(photo, new, is_crop) if new else None
+
+
+def _kept(
+    store: Store, settings: Settings, results: list[_Read | BadFile], findings: Findings
+) -> list[_Read | BadFile]:
+    """Keeps the original, and the features at hand for any search made before they are written."""
+    if isinstance(findings, BadFile):
+        return [findings] * len(results)
+    if reads := [each for each in results if isinstance(each, _Read)]:
+        store.originals.keep(reads[0].photo)
+    for read, animals in zip((each for each in reads if each.is_new), findings, strict=True):
+        read.animals.extend(animals)
+        for animal in animals:
+            store.keep_at_hand(mask_key(read.photo.digest, animal.region), animal.features, settings)
     return results
 
 
-def _checked(entry: Entry, photo: Photo, is_crop: bool) -> _Read | BadFile:
+def _checked(entry: Entry, photo: Photo, is_crop: bool, before: dict[int, Box]) -> _Read | BadFile:
     try:
         _check_name(entry)
         if not entry.outlines or not is_one_outline(entry) or is_crop:
-            return _Read(entry, photo, None, [])
+            return _Read(entry, photo, None, not before)
         spot = placed(entry.outlines[0], photo, Origin.MODEL)
     except BadFile as error:
         return error
-    return _Read(entry, photo, spot if isinstance(spot, Box) else spot.box, [])
+    box = spot if isinstance(spot, Box) else spot.box
+    return _Read(entry, photo, box, not _meant(before, box))
 
 
 def _animals_ever(record: Record, photo: Photo) -> dict[int, Box]:

@@ -218,8 +218,9 @@ def _copy_features(store: Store, other: OtherCatalog, progress: Progress) -> Non
     """Those made by the same model and method need not be computed again."""
     keys = {each.key for each in queries.identities(store.record)}
     for method, shelf in feature_shelves(store.record.settings).items():
-        if offered := keys.intersection(other.store.gallery.keys(shelf)):
+        if offered := keys.intersection(other.gallery.keys(shelf)):
             wanted = sorted(offered.difference(store.gallery.keys(shelf)))
             for start in range(0, len(wanted), BATCH):
                 progress("Copying the gallery", start, len(wanted))
-                store.write({method: shelf}, other.store.read({method: shelf}, set(wanted[start : start + BATCH])))
+                features = other.gallery.read(shelf, wanted[start : start + BATCH])
+                store.write({method: shelf}, {key: {method: each} for key, each in features.items()})

@@ -8,6 +8,7 @@ from pathlib import Path
 from reid_core.catalog.backup import Backup, copy_record
 from reid_core.catalog.files import Originals
 from reid_core.catalog.gallery import Gallery
+from reid_core.catalog.gallery_places import place_of
 from reid_core.catalog.record import RECORD_FILE, Record
 from reid_core.catalog.store import Store
 from reid_core.errors import BadFile, ResightError
@@ -32,8 +33,7 @@ class OtherCatalog:
             raise ResightError(str(error).replace(str(scratch), str(path))) from error
         self.store = Store(scratch, self.record)
         self.store.originals = _BackedUpOriginals(backup) if backup else Originals(path)
-        if not backup:
-            self.store.gallery = Gallery(path)
+        self.gallery = Gallery(place_of(scratch if backup else path))  # only one in its folder is drawn on
 
 
 class _BackedUpOriginals(Originals):

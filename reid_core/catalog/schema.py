@@ -135,6 +135,7 @@ _SECOND = """
 ALTER TABLE settings ADD COLUMN segmenter TEXT NOT NULL DEFAULT 'sam';
 ALTER TABLE settings ADD COLUMN threshold REAL NOT NULL DEFAULT 0.5;
 ALTER TABLE settings ADD COLUMN extent TEXT NOT NULL DEFAULT 'part';
+ALTER TABLE settings ADD COLUMN gallery TEXT;  -- an s3:// address; NULL for the catalog's own folder
 ALTER TABLE masks ADD COLUMN trace BLOB;  -- a fin's trailing edge, if a person corrected it
 CREATE TABLE models (  -- of each name, the newest that is not deleted is in use
     id INTEGER PRIMARY KEY,
@@ -146,9 +147,6 @@ CREATE TABLE models (  -- of each name, the newest that is not deleted is in use
     deleted INTEGER NOT NULL DEFAULT 0,
     version INTEGER NOT NULL DEFAULT 0
 );
-"""
-
-_THIRD = """
 ALTER TABLE animals ADD COLUMN quality INTEGER;  -- of the photo, by a person: 1 poor to 3 good
 ALTER TABLE animals ADD COLUMN distinctiveness INTEGER;  -- of the marks, likewise
 ALTER TABLE animals ADD COLUMN unidentifiable INTEGER NOT NULL DEFAULT 0;  -- no one could ever tell
@@ -226,5 +224,5 @@ CREATE INDEX import_files_by_import ON import_files (import_id);
 """
 
 # Each brings a record from the format before to the next; a new record takes them all. A released one never changes.
-MIGRATIONS = (_FIRST, _SECOND, _THIRD)
+MIGRATIONS = (_FIRST, _SECOND)
 FORMAT_VERSION = len(MIGRATIONS)

@@ -4,6 +4,7 @@ import hashlib
 import threading
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from filelock import FileLock
 from reid_core.catalog.files import Originals
 from reid_core.catalog.fits import Fits, StoredFit
 from reid_core.catalog.gallery import Gallery, Shelf
+from reid_core.catalog.gallery_places import place_of
 from reid_core.catalog.masks import load_mask
 from reid_core.catalog.queries import Animal, StoredPhoto
 from reid_core.catalog.record import Record
@@ -43,10 +45,16 @@ def entry_shelves(fit_id: str, settings: Settings) -> Shelves:
 class Store:
     def __init__(self, folder: Path, record: Record) -> None:
         self.folder, self.record = folder, record
-        self.originals, self.gallery, self.fits = Originals(folder), Gallery(folder), Fits(folder)
+        self.originals, self.fits = Originals(folder), Fits(folder)
+        self._gallery_at = cache(lambda uid, bucket: Gallery(place_of(folder, uid, bucket)))
         self.writer_lock = FileLock(folder / "writer.lock")  # its holder alone writes the gallery and the fits
         self._recent: LRUCache[tuple[str, Shelf], Any] = LRUCache(512)
         self._recent_lock = threading.Lock()
+
+    @property
+    def gallery(self) -> Gallery:
+        """Wherever the record says that it is now."""
+        return self._gallery_at(*self.record.rows("SELECT uid, gallery FROM settings")[0])
 
     def photo(self, of: Animal | StoredPhoto) -> Photo:
         return self.originals.read(of.digest, of.suffix, of.file)
@@ -70,9 +78,13 @@ class Store:
         shelves, description = feature_shelves(settings), {}
         for name in shelves if names is None else names:
             description[name] = self._at_hand(shelves[name], [key]).get(key) or describe(chip, settings, [name])[name]
-            with self._recent_lock:
-                self._recent[key, shelves[name]] = description[name]
+        self.keep_at_hand(key, description, settings)
         return description
+
+    def keep_at_hand(self, key: str, description: Description, settings: Settings) -> None:
+        shelves = feature_shelves(settings)
+        with self._recent_lock:
+            self._recent.update({(key, shelves[name]): features for name, features in description.items()})
 
     def descriptions(
         self, animals: Sequence[Animal], settings: Settings, progress: Progress = silent

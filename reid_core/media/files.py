@@ -1,6 +1,7 @@
 """Reading an input file's bytes within the size limit."""
 
 import stat
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,11 +10,23 @@ from typing import IO
 from reid_core.errors import BadFile
 
 MAX_FILE_BYTES = 1_000_000_000
+MOST_SWELLING, SMALL_ZIP_BYTES = 50, 200_000_000  # photos hardly shrink in a ZIP, and tables some twenty times
 
 
 def check_file_size(size: int, name: str) -> None:
     if size > MAX_FILE_BYTES:
         raise BadFile(name, f"the file has {size / 1e6:,.0f} MB; the limit is {MAX_FILE_BYTES / 1e6:,.0f} MB")
+
+
+def check_unpacked_size(archive: zipfile.ZipFile, name: str) -> None:
+    """By its directory, which no read goes beyond. Members can share bytes, so the whole ZIP's size counts."""
+    unpacked = sum(info.file_size for info in archive.infolist())
+    if unpacked > max(SMALL_ZIP_BYTES, MOST_SWELLING * archive.start_dir):
+        raise BadFile(
+            name,
+            f"it would unpack to {unpacked / 1e6:,.0f} MB, over the limit of {MOST_SWELLING} times its size; "
+            "if you trust it, unzip it and bring in the folder",
+        )
 
 
 def read_file(path: Path, name: str) -> bytes:

@@ -135,7 +135,7 @@ def _clip(open_bytes: Callable[[], IO[bytes]], name: str) -> Clip:
         seconds = float((stream.duration or 0) * stream.time_base)
         if seconds > MOST_HOURS * 3600:
             raise BadFile(name, _TOO_LONG)
-        if stream.width * stream.height > MOST_PIXELS:
+        if stream.cctx.width * stream.cctx.height > MOST_PIXELS:
             raise BadFile(name, _TOO_LARGE)
         with closing(_decoded(stream, lambda: None)) as frames:
             if (first := next(frames, None)) is None:
@@ -161,17 +161,17 @@ def _video_of(open_bytes: Callable[[], IO[bytes]], name: str) -> Iterator[Any]:
             raise BadFile(name, f"this is not an {CLIP_FORMAT_NAMES} clip")
         file.seek(0)
         try:
-            container = av.open(file, "r", format=demuxer, metadata_errors="replace")
+            container = av.open(file, "r", format=demuxer)
         except (av.FFmpegError, OSError) as error:
             raise BadFile(name, _UNREADABLE) from error
         with container:
             stream: Any = container.streams.best("video")
             if stream is None or stream.disposition & av.stream.Disposition.attached_pic:
                 raise BadFile(name, "it holds no video")
-            if stream.codec_context is None:
+            if stream.cctx is None:
                 raise BadFile(name, "its video is in a coding that cannot be read; save it as H.264")
-            stream.codec_context.options = {"max_pixels": str(MOST_PIXELS)}  # whatever the header says
-            stream.codec_context.thread_count = 1  # with more, a damaged clip gives other frames each time
+            stream.cctx.options = {"max_pixels": str(MOST_PIXELS)}  # whatever the header says
+            stream.cctx.thread_count = 1  # with more, a damaged clip gives other frames each time
             yield stream
 
 

@@ -33,7 +33,7 @@ def write_clip(file: IO[bytes], pictures: Iterable[tuple[float, Rgb]], coding: C
     with av.open(file, "w", format=coding.container) as container:
         stream = container.add_stream(coding.codec, options=dict(coding.options))
         assert isinstance(stream, av.VideoStream)
-        stream.time_base = stream.codec_context.time_base = Fraction(1, TICKS)
+        stream.time_base = stream.cctx.time_base = Fraction(1, TICKS)
         converter, tick = VideoReformatter(), -1
         lengths: dict[int | None, int] = {}
 
@@ -45,7 +45,7 @@ def write_clip(file: IO[bytes], pictures: Iterable[tuple[float, Rgb]], coding: C
         for time, rgb in pictures:
             height, width = (side - side % 2 for side in rgb.shape[:2])
             if tick < 0:
-                stream.width, stream.height = width, height
+                stream.cctx.width, stream.cctx.height = width, height
             frame = av.VideoFrame.from_ndarray(rgb[:height, :width].copy(), "rgb24")
             frame = converter.reformat(frame, format="yuv420p", threads=1)
             frame.pts = max(tick + 1, round(time * TICKS))

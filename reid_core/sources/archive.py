@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO
 
 from reid_core.errors import BadFile
-from reid_core.media.files import check_file_size
+from reid_core.media.files import check_file_size, check_unpacked_size
 from reid_core.media.header import Header, read_header
 from reid_core.sources.member import Member, member_path
 
@@ -25,9 +25,12 @@ def archive_members(source: Path | IO[bytes], name: str) -> list[Member]:
         raise BadFile(name, "this is not a ZIP, or it is truncated or damaged") from error
     except OSError as error:
         raise BadFile(name, f"the ZIP cannot be read ({error.strerror})") from error
+    check_unpacked_size(archive, name)
     lock = threading.Lock()
 
     def read(info: zipfile.ZipInfo, file: str) -> bytes:
+        if ".." in member_path(info.filename).parts:
+            raise BadFile(file, f"its path leads out of {name}; make the ZIP again from the photos' folder")
         if info.flag_bits & _ENCRYPTED:
             raise BadFile(file, f"it is encrypted; unzip {name} with its password and bring in the folder")
         check_file_size(info.file_size, file)

@@ -51,7 +51,7 @@ def with_detections(entries: Sequence[Entry], file: Member | str, options: ReadO
 
 def _from_disk(path: Path, options: ReadOptions) -> list[Entry]:
     """A JSON file, or YOLO's `data.yaml` or folder of labels."""
-    member, disk = Member.on_disk(path), Disk()
+    member, disk = Member.on_disk(path), Disk(options.within)
     if member.suffix in yolo.SUFFIXES:
         root, settings = member.path.parent, [member]
     elif path.is_dir():

@@ -48,7 +48,7 @@ def read(source: Path | Uploads, options: ReadOptions) -> Reading:
 def _read_path(source: Path, options: ReadOptions) -> Reading:
     if not os.access(source, os.F_OK):
         raise BadFile(str(source), "there is no such file or folder")
-    disk, member = Disk(), Member.on_disk(source)
+    disk, member = Disk(options.within), Member.on_disk(source)
     if source.is_dir():
         members, depth = disk.under(member.path), len(member.path.parts)
         if package := package_in([each for each in members if len(each.path.parts) == depth + 1], options):
@@ -122,7 +122,7 @@ def _photo_folder(listing: Member, tree: Tree, kind: str, options: ReadOptions) 
     if options.photos:
         if not Path(options.photos).is_dir():
             raise BadFile(options.photos, "there is no such folder of photos")
-        return PhotoFolder(Disk(), PurePosixPath(Path(options.photos).as_posix()), searched=True)
+        return PhotoFolder(Disk(options.within), PurePosixPath(Path(options.photos).as_posix()), searched=True)
     folder, is_json = listing.path.parent, listing.suffix == ".json"
     folder = folder.parent if is_json and folder.name == "annotations" else folder
     if isinstance(tree, Bundle):

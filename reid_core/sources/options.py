@@ -30,6 +30,7 @@ class ReadOptions:
     photos: str | None = None  # the folder that a sheet's paths start from, if not the sheet's own
     sheet: str | None = None  # which worksheet of a workbook
     folders: str = "individual"  # which of FOLDER_FIELDS the first level of subfolders gives
+    within: str | None = None  # no path that a source lists, and no link in it, may lead out of this folder
 
     def __post_init__(self) -> None:
         for heading, field in self.columns:

@@ -3,7 +3,7 @@
 import os
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
 from pathlib import Path, PurePath, PurePosixPath
 from typing import Protocol
@@ -23,15 +23,22 @@ class Tree(Protocol):
 
 
 class Disk:
-    def __init__(self) -> None:
+    """What lies outside `within` is as if it were not there."""
+
+    def __init__(self, within: str | None) -> None:
+        self._within = within
         self._member = cache(Member.on_disk)
         self._listing = cache(_listing)
 
     def at(self, path: PurePosixPath) -> list[Member]:
-        return list(map(self._member, self._spelled(Path(path)))) if len(path.parts) < _DEEPEST else []
+        found = self._spelled(Path(path)) if len(path.parts) < _DEEPEST else []
+        return [self._member(each) for each in found if self._may_read(each)]
 
     def under(self, folder: PurePosixPath) -> list[Member]:
-        return list(map(self._member, walk(Path(folder))))
+        return list(map(self._member, walk(Path(folder), self._may_read)))
+
+    def _may_read(self, path: Path) -> bool:
+        return self._within is None or Path(os.path.realpath(path)).is_relative_to(self._within)
 
     def _spelled(self, path: Path) -> list[Path]:
         if os.path.lexists(path):
@@ -71,14 +78,16 @@ def spellings(path: PurePath) -> list[str]:
     return [folded(name), folded(name.removesuffix(path.suffix))] if is_image(path) else [folded(name)]
 
 
-def walk(folder: Path, ancestors: frozenset[Path] = frozenset()) -> Iterator[Path]:
-    if (real := folder.resolve()) in ancestors:  # a link back up the tree
+def walk(
+    folder: Path, may_read: Callable[[Path], bool] = lambda _: True, ancestors: frozenset[Path] = frozenset()
+) -> Iterator[Path]:
+    if (real := folder.resolve()) in ancestors or not may_read(folder):  # the first is a link back up the tree
         return
     try:
         for child in sorted(child for child in folder.iterdir() if not is_hidden(child.name)):
             if child.is_dir():
-                yield from walk(child, ancestors | {real})
-            else:
+                yield from walk(child, may_read, ancestors | {real})
+            elif may_read(child):
                 yield child
     except OSError as error:
         raise ResightError(f"{folder}: the folder cannot be read ({error.strerror})") from error

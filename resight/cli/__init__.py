@@ -16,6 +16,7 @@ from resight.cli import (
     demo,
     evaluate,
     export,
+    gallery,
     hunt,
     identify,
     import_photos,
@@ -30,6 +31,7 @@ from resight.cli import (
     sync,
     terminal,
     train,
+    users,
 )
 from resight.cli.status import Status
 
@@ -46,7 +48,9 @@ COMMANDS: dict[str, ModuleType] = {
     "join": join,
     "backup": backup,
     "restore": restore,
+    "gallery": gallery,
     "serve": serve,
+    "users": users,
     "demo": demo,
     "space": space,
     "sample": sample,

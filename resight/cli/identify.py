@@ -44,7 +44,7 @@ def run(arguments: Namespace, progress: Progress) -> Status:
     entries = [each for each in inputs if not isinstance(each, Path)]
     results = catalog.identify_all(entries, arguments.crops, method, top, progress)
     if arguments.encounter:
-        results = _joined(catalog, list(results), top)
+        results = iter(catalog.as_one_encounter(list(results), top))
         if len(entries) < len(inputs):
             say("--encounter joins photos only. Each track of a clip is scored alone.")
     if arguments.save:
@@ -59,7 +59,7 @@ def run(arguments: Namespace, progress: Progress) -> Status:
             file, summary = each.file, _summary(next(results), catalog, arguments.save)
         if isinstance(summary, BadFile):
             status = report_failures([summary])
-            summary = {"file": file, "error": summary.cause, "animals": []}
+            summary = summary.summary() | {"file": file}
         elif not summary["animals"]:
             hint = "" if arguments.crops else " If it shows one animal, already cut out, add --crops."
             say(f"No animal was found in {file}.{hint}")
@@ -69,13 +69,6 @@ def run(arguments: Namespace, progress: Progress) -> Status:
             emit("\n".join(_as_text(summary)))
     in_clips.finish()
     return status
-
-
-def _joined(
-    catalog: "Catalog", results: list["Identification | BadFile"], top: int
-) -> Iterator["Identification | BadFile"]:
-    joined = iter(catalog.as_one_encounter([each for each in results if not isinstance(each, BadFile)], top))
-    return (each if isinstance(each, BadFile) else next(joined) for each in results)
 
 
 def _inputs_at(path: Path) -> list["Entry | Path"]:

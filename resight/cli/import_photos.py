@@ -1,13 +1,15 @@
 """Bring photos of known animals into a catalog, making it if needed."""
 
 from argparse import ArgumentParser, Namespace
+from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 from reid_core.profiles import Settings
 from reid_core.progress import Progress
+from reid_core.wording import counted
 from resight.cli import options, reading
 from resight.cli.status import Status, report_failures
-from resight.cli.terminal import counted, say
+from resight.cli.terminal import say
 
 if TYPE_CHECKING:
     from reid_core import Catalog
@@ -25,10 +27,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_crops(parser)
     options.add_settings(parser)
     options.add_author(parser)
+    parser.add_argument(
+        "--ray", metavar="ADDRESS", help="do the slow work on the Ray cluster whose head is at HOST:PORT"
+    )
+    options.add_gallery(parser, "--gallery")
     reading.add_reading(parser)
 
 
 def run(arguments: Namespace, progress: Progress) -> Status:
+    from reid_core.catalog.cluster import cluster
+    from reid_core.catalog.examining import examine_here
     from reid_core.catalog.import_jobs import ImportRequest
     from reid_core.catalog.import_running import import_now
     from reid_core.sources.previewing import preview_of
@@ -39,9 +47,12 @@ def run(arguments: Namespace, progress: Progress) -> Status:
     if arguments.preview:
         reading.emit_preview(preview_of(read))
         return Status.DONE
-    catalog = _catalog_as_asked(arguments, progress)
-    title = arguments.source.resolve().name
-    report = import_now(catalog, request, read.entries, title, arguments.author, progress)
+    with nullcontext(examine_here) if arguments.ray is None else cluster(arguments.ray, arguments.catalog) as examiner:
+        catalog = _catalog_as_asked(arguments, progress)
+        if arguments.gallery is not None:
+            catalog.move_gallery(arguments.gallery, progress)
+        title = arguments.source.resolve().name
+        report = import_now(catalog, request, read.entries, title, arguments.author, progress, examiner)
     status = report_failures(report.failures)
     _summarise(report, catalog)
     return status

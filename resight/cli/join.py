@@ -5,9 +5,10 @@ from argparse import ArgumentParser, Namespace
 from reid_core.errors import ResightError
 from reid_core.names import name_key
 from reid_core.progress import Progress
+from reid_core.wording import counted
 from resight.cli import options
 from resight.cli.status import Status, report_failures
-from resight.cli.terminal import counted, emit, say
+from resight.cli.terminal import emit, say
 
 HOW_TO_ANSWER = "Answer each with --same NAME or --different NAME NEW_NAME, or all with --rest same|different."
 

@@ -24,6 +24,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_catalog(parser)
     choice = parser.add_mutually_exclusive_group()
     choice.add_argument("--url", help=f"a team's server; the token is asked for, or read from {TOKEN_VARIABLE}")
+    choice.add_argument(
+        "--backend-at", metavar="URL", help="let the team's server ask the running Resight at this address for masks"
+    )
     choice.add_argument("--disconnect", action="store_true", help="stop syncing this catalog, and forget its token")
 
 
@@ -34,6 +37,10 @@ def run(arguments: Namespace, progress: Progress) -> Status:
     if arguments.disconnect:
         connection.disconnect()
         say("The catalog is not connected to Label Studio any more. Nothing was deleted on either side.")
+        return Status.DONE
+    if arguments.backend_at is not None:
+        connection.offer_backend(arguments.backend_at)
+        say("Label Studio now outlines animals by a click or a box, while that Resight runs.")
         return Status.DONE
     if arguments.url is not None:
         connection.connect(arguments.url, _token())

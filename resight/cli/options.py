@@ -39,6 +39,11 @@ def add_crops(parser: ArgumentParser) -> None:
     parser.add_argument("--crops", action="store_true", help="each photo is one animal, already cut out")
 
 
+def add_gallery(parser: ArgumentParser, option: str) -> None:
+    meaning = "where to keep the gallery: s3://BUCKET/PREFIX, or `local` for the catalog's folder"
+    parser.add_argument(option, dest="gallery", metavar="PLACE", help=meaning)
+
+
 def add_method(parser: ArgumentParser) -> None:
     parser.add_argument("--method", metavar="NAME", help="one way of comparing animals (default: fusion of all)")
 

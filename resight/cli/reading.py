@@ -4,8 +4,9 @@ import re
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
+from reid_core.wording import counted
 from resight.cli import options
-from resight.cli.terminal import counted, emit
+from resight.cli.terminal import emit
 
 if TYPE_CHECKING:
     from reid_core.sources import Preview, ReadOptions

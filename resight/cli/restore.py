@@ -3,9 +3,10 @@
 from argparse import ArgumentParser, Namespace
 
 from reid_core.progress import Progress
+from reid_core.wording import counted
 from resight.cli import options
 from resight.cli.status import Status
-from resight.cli.terminal import counted, say
+from resight.cli.terminal import say
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 from reid_core.errors import ResightError
 from reid_core.progress import Progress
+from reid_core.wording import counted
 from resight.cli import options
 from resight.cli.status import Status, report_failures
-from resight.cli.terminal import counted, emit, say
+from resight.cli.terminal import emit, say
 
 if TYPE_CHECKING:
     from annotations.review.review_queue import ReviewQueue

@@ -4,9 +4,10 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
 from reid_core.progress import Progress
+from reid_core.wording import counted
 from resight.cli import options
 from resight.cli.status import Status
-from resight.cli.terminal import counted, emit, emit_json
+from resight.cli.terminal import emit, emit_json
 
 if TYPE_CHECKING:
     from reid_core import Catalog

@@ -34,10 +34,6 @@ def say(message: str) -> None:
     _write(message, sys.stderr)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
-
-
 def discard_output() -> None:
     """Python flushes its streams on exit, which would fail again on a closed pipe."""
     for stream in (sys.stdout, sys.stderr):

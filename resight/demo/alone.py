@@ -12,6 +12,7 @@ from reid_core.catalog.api import Catalog
 from reid_core.progress import Progress, silent
 from resight.demo.application import Demo
 from resight.demo.scratch import remove_stale
+from resight.server.guard import Guard, is_loopback
 
 
 def serve_demo(
@@ -24,8 +25,8 @@ def serve_demo(
     demo = Demo(sample_folder, published)
     demo.preparing().result(progress)
     application = FastAPI(lifespan=lambda _: demo.running(), openapi_url=None)
-    application.mount("/", demo.gate)
     host, port = listener.getsockname()[:2]
+    application.mount("/", Guard(demo.gate) if is_loopback(host) else demo.gate)
     sharing = f"Visitors can search {demo.host.folder}." if demo.host.folder else "No catalog is published."
     print(f"{sharing}\nThe demo is at http://{host}:{port}/ (press Ctrl+C to stop it)", file=sys.stderr, flush=True)
     with suppress(KeyboardInterrupt):

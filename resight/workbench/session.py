@@ -1,13 +1,14 @@
 """One browser tab's view of the server's state. It holds ids only."""
 
 from pathlib import Path
+from urllib.parse import unquote
 
 import streamlit as st
 
 from reid_core.catalog.api import Catalog, author_or_login
 from reid_core.catalog.corrections import Corrections
 from resight.workbench.scripts import page_script
-from resight.workbench.state import library
+from resight.workbench.state import library, team
 from resight.workbench.state.batch import Batch, keep_batch, kept_batch
 from resight.workbench.state.preferences import read_preferences
 
@@ -28,6 +29,8 @@ def switch_catalog(folder: Path, create: bool = False) -> None:
 
 
 def author() -> str:
+    if team.root:
+        return unquote(st.context.headers[team.USER_HEADER])
     return author_or_login(read_preferences().author)
 
 

@@ -7,9 +7,11 @@ from pathlib import Path
 import streamlit as st
 from streamlit.runtime.pages_manager import PagesManager
 
-from resight.workbench.parts.messages import errors_shown, show_announcement
+from resight.workbench import session
+from resight.workbench.parts.messages import errors_shown, plain, show_announcement
 from resight.workbench.scripts import page_script
 from resight.workbench.startup import start_up
+from resight.workbench.state import team
 
 PAGES = {
     "identify": "search",
@@ -41,7 +43,10 @@ def show_workbench() -> None:
     st.logo(str(_HERE / "logo.svg"), size="large")
     st.html(_HERE / "style.css")
     sections = {"": [name for name in PAGES if not menu_of(name)], **MENUS}
-    st.navigation({title: list(map(_page, names)) for title, names in sections.items()}, position="top").run()
+    pages = {title: list(map(_page, names)) for title, names in sections.items()}
+    if team.root:
+        pages["More"].append(st.Page(_show_account, title="Log out", icon=":material/logout:", url_path="account"))
+    st.navigation(pages, position="top").run()
 
 
 def menu_of(name: str) -> str | None:
@@ -54,6 +59,11 @@ def title_of(name: str) -> str:
 
 def _page(name: str) -> st.Page:
     return st.Page(page_script(name), title=title_of(name), icon=f":material/{PAGES[name]}:")
+
+
+def _show_account() -> None:
+    st.write(f"You are logged in as **{plain(session.author())}**.")
+    st.html(f'<form method="post" action="{team.LOGIN_PATH}"><button name="log-out">Log out</button></form>')
 
 
 def screen(show: Callable[[], None]) -> Callable[[], None]:

@@ -77,7 +77,7 @@ def test_by_command_a_preview_and_a_question_change_nothing(resight, sheet, tmp_
 def test_on_screen_a_date_is_asked_a_column_mapped_and_a_clock_shifted(sheet, tmp_path):
     catalog = catalog_of(tmp_path / "catalog", {})
     jobs, app = ImportJobs(catalog.record), catalog_screen(catalog, "Import")
-    app.button_group[0].set_value("A path on this computer")
+    app.button_group[0].set_value("A path")
     one(again(app).text_input, "Path of a folder").set_value(str(sheet))
     one(app.toggle, "Already cropped").set_value(True)
     assert not [each for each in again(app).button if each.label.startswith("Import ")]
@@ -106,7 +106,7 @@ def test_on_screen_subfolders_may_be_places_and_a_bad_column_can_be_set_aside(sh
     write_whole(tmp_path / "cards" / "Dam" / "a.jpg", jpeg(1))
     sheet.write_text("file,date\na.jpg,2024-01-01\na.jpg,in the rains\n")
     app = catalog_screen(catalog_of(tmp_path / "catalog", {}), "Import")
-    app.button_group[0].set_value("A path on this computer")
+    app.button_group[0].set_value("A path")
     one(again(app).text_input, "Path of a folder").set_value(str(tmp_path / "cards"))
     one(again(app).selectbox, "subfolder").set_value("place")
     one(again(app).text_input, "One folder").set_value("Dam=-90m")

@@ -30,14 +30,14 @@ def write(path, pictures, rate=10, times=None, tags=None, prepare=None, codec=No
     with av.open(str(path), "w", options=options) as container:
         container.metadata.update(tags or {})
         stream = container.add_stream(codec or CODECS[path.suffix.lower()], rate=rate)
-        stream.height, stream.width = pictures[0].shape[:2]
-        if stream.codec_context.name == "libx264":
-            stream.options = {"preset": "superfast", "crf": "18"}
-            stream.pix_fmt = "yuv444p" if stream.width % 2 or stream.height % 2 else "yuv420p"
+        stream.cctx.height, stream.cctx.width = pictures[0].shape[:2]
+        if stream.cctx.name == "libx264":
+            stream.cctx.options = {"preset": "superfast", "crf": "18"}
+            stream.cctx.pix_fmt = "yuv444p" if stream.cctx.width % 2 or stream.cctx.height % 2 else "yuv420p"
         else:
-            stream.bit_rate = 2_000_000
+            stream.cctx.bit_rate = 2_000_000
         if times:
-            stream.time_base = stream.codec_context.time_base = Fraction(1, 1000)
+            stream.time_base = stream.cctx.time_base = Fraction(1, 1000)
         if prepare:
             prepare(stream)
         for at, picture in enumerate(pictures):

@@ -7,13 +7,14 @@ import streamlit as st
 
 from reid_core.catalog.backup import BackupReport, backup_name, restore_backup, write_backup
 from reid_core.errors import ResightError
+from reid_core.wording import counted
 from resight.workbench import session
-from resight.workbench.parts.messages import counted, errors_shown, plain, show_lines
+from resight.workbench.parts.messages import errors_shown, plain, show_lines
 from resight.workbench.parts.paths import ask_path, on_disk
 from resight.workbench.parts.waiting import wait_for
 from resight.workbench.state import library
-from resight.workbench.state.preferences import home
 from resight.workbench.state.tasks import Task
+from resight.workbench.state.team import catalogs_folder
 
 MOST_DOWNLOADED_BYTES = 300_000_000  # a download passes through memory
 
@@ -22,7 +23,7 @@ def show_backup() -> None:
     opened = session.open_catalog()
     st.subheader("Backup")
     st.caption("One file with the whole catalog, GPS positions included. You can go on working while it is written.")
-    folder = ask_path("Folder to save it in, best on another disk", "backup-folder", str(home() / "Backups"))
+    folder = ask_path("Folder to save it in, best on another disk", "backup-folder", str(catalogs_folder() / "Backups"))
     writing = opened.backup is not None and opened.backup.running
     if st.button("Back up now", icon=":material/backup:", disabled=folder is None or writing) and folder:
         path = folder.absolute() / backup_name(opened.catalog.folder)

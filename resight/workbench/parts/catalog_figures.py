@@ -4,8 +4,8 @@ import streamlit as st
 
 from reid_core.catalog.api import Catalog
 from reid_core.catalog.summary import PERIODS, Summary, summarise
+from reid_core.wording import counted
 from resight.workbench.parts.charts import MAIN, SECOND, count_axis, instant, show_chart, time_axis
-from resight.workbench.parts.messages import counted
 
 HEIGHT = 320
 
@@ -43,7 +43,13 @@ def _show_discovery(summary: Summary) -> None:
         for day, encounters, individuals in summary.discovery()
     ]
     x = time_axis("when") if by == "Date" else count_axis("Encounters")
-    show_chart(rows, {"type": "line", "point": len(rows) < 60 and {"color": MAIN}}, (None, HEIGHT), x=x, y=count_axis("Individuals"))
+    show_chart(
+        rows,
+        {"type": "line", "point": len(rows) < 60 and {"color": MAIN}},
+        (None, HEIGHT),
+        x=x,
+        y=count_axis("Individuals"),
+    )
     st.caption("The curve levels off once most of the population is known. Missed matches keep it rising.")
 
 

@@ -8,9 +8,10 @@ import streamlit as st
 from annotations.review import second_review
 from annotations.review.second_review import Agreement, Disagreement
 from reid_core.catalog.api import Catalog
+from reid_core.wording import counted
 from resight.workbench import session
 from resight.workbench.parts.correcting import attempt
-from resight.workbench.parts.messages import counted, plain
+from resight.workbench.parts.messages import plain
 from resight.workbench.parts.side_by_side import offer_closer_look, show_side_by_side
 from resight.workbench.parts.tiles import one_page
 from resight.workbench.state.naming import suggested_name

@@ -100,9 +100,7 @@ def _show_prepared(prepared: Prepared) -> None:
         if prepared.is_download:
             _offer(path)
         else:
-            st.caption(
-                "It is on this computer, until Resight stops; copy it from:" if prepared.scratch else "Written to:"
-            )
+            st.caption("Too large to download. Until Resight stops, it is at:" if prepared.scratch else "Written to:")
             st.code(str(path), language=None)
 
 

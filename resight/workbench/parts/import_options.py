@@ -7,7 +7,8 @@ import streamlit as st
 
 from reid_core.sources import FIELDS, Preview, Question, ReadOptions, parse_column, parse_shift
 from reid_core.sources.options import DAY_FIRST, EXTRA, FOLDER_FIELDS, IGNORE, MONTH_FIRST
-from resight.workbench.parts.messages import counted, errors_shown, plain
+from reid_core.wording import counted
+from resight.workbench.parts.messages import errors_shown, plain
 from resight.workbench.parts.paths import ask_path, on_disk
 from resight.workbench.state.import_draft import ImportDraft
 

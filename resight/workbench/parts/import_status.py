@@ -7,8 +7,9 @@ import streamlit as st
 from annotations.formats.csv_sheet import as_sheet
 from reid_core.catalog.import_jobs import ImportJob, ImportJobs, State
 from reid_core.catalog.importing import ImportReport
+from reid_core.wording import counted
 from resight.workbench import session
-from resight.workbench.parts.messages import counted, plain, show_error, show_lines
+from resight.workbench.parts.messages import plain, show_error, show_lines
 
 MOST_LINES = 500
 

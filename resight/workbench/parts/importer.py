@@ -9,17 +9,18 @@ import streamlit as st
 from reid_core.catalog.import_jobs import ImportRequest
 from reid_core.errors import ResightError
 from reid_core.sources import Preview, Question
+from reid_core.wording import counted
 from resight.workbench import session
 from resight.workbench.parts.import_options import ask, show_options, uploaded_detections
 from resight.workbench.parts.joiner import show_joiner
 from resight.workbench.parts.marking import crops_switch
-from resight.workbench.parts.messages import counted, errors_shown, plain, show_error, show_lines
+from resight.workbench.parts.messages import errors_shown, plain, show_error, show_lines
 from resight.workbench.parts.paths import ask_path
 from resight.workbench.parts.waiting import wait_for
 from resight.workbench.state.import_draft import ImportDraft, Source
 from resight.workbench.state.tasks import Task
 
-FOLDER, FILES, PATH, CATALOG = "A folder", "Photos, a ZIP or a table", "A path on this computer", "Another catalog"
+FOLDER, FILES, PATH, CATALOG = "A folder", "Photos, a ZIP or a table", "A path", "Another catalog"
 NAMES_SHOWN, MOST_MISSING_SHOWN = 12, 200
 
 

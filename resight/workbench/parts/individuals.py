@@ -7,10 +7,11 @@ import streamlit as st
 
 from reid_core.catalog.api import Catalog
 from reid_core.catalog.queries import Animal, Individual
+from reid_core.wording import counted
 from resight.workbench import session
 from resight.workbench.parts.correcting import show_refusal
 from resight.workbench.parts.label_forms import edit_animal, edit_individual
-from resight.workbench.parts.messages import counted, plain
+from resight.workbench.parts.messages import plain
 from resight.workbench.parts.sightings import show_sightings
 from resight.workbench.parts.tiles import one_page, show_thumbnail, tiles
 from resight.workbench.state.batch import Batch

@@ -9,8 +9,9 @@ from reid_core.catalog import queries
 from reid_core.catalog.clashes import SAME, Clash, UnansweredClashes, names_here
 from reid_core.catalog.joining import JoinReport
 from reid_core.catalog.thumbnails import thumbnail
+from reid_core.wording import counted
 from resight.workbench import session
-from resight.workbench.parts.messages import counted, errors_shown, plain, show_lines
+from resight.workbench.parts.messages import errors_shown, plain, show_lines
 from resight.workbench.parts.paths import ask_path, on_disk
 from resight.workbench.parts.tiles import one_page
 from resight.workbench.parts.waiting import wait_for

@@ -7,9 +7,10 @@ import streamlit as st
 
 from reid_core.catalog.queries import Animal, Individual
 from reid_core.errors import ResightError
+from reid_core.wording import counted
 from resight.workbench import session
 from resight.workbench.parts.correcting import attempt
-from resight.workbench.parts.messages import counted, plain
+from resight.workbench.parts.messages import plain
 from resight.workbench.state.naming import suggested_name
 
 SEXES = ["female", "male"]

@@ -10,8 +10,9 @@ from annotations.label_studio.changes import Field
 from annotations.label_studio.pictures import both_versions
 from annotations.label_studio.questions import Question
 from reid_core.catalog.api import Catalog
+from reid_core.wording import counted
 from resight.workbench import session
-from resight.workbench.parts.messages import announce, counted, errors_shown, plain
+from resight.workbench.parts.messages import announce, errors_shown, plain
 from resight.workbench.parts.tiles import show_thumbnail, tiles
 
 AT_A_TIME = 5

@@ -19,10 +19,6 @@ def plain(text: object) -> str:
     return _PUNCTUATION.sub(r"\\\g<0>", _SHORTHAND.sub("\u200b", " ".join(str(text).split())))
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def show_error(error: object) -> None:
     st.error(plain(error), icon=":material/error:")
 

@@ -6,8 +6,9 @@ import streamlit as st
 
 from reid_core.catalog.api import Catalog
 from reid_core.catalog.summary import known_flanks
+from reid_core.wording import counted
 from resight.workbench import session
-from resight.workbench.parts.messages import counted, plain
+from resight.workbench.parts.messages import plain
 from resight.workbench.parts.tiles import one_page, show_thumbnail, tiles
 
 TITLES = {"left": "Left only", "right": "Right only", "unknown": "Side not recorded"}

@@ -1,6 +1,5 @@
-"""Files that are named by a path on this computer, or uploaded where a path is needed."""
+"""Files that are named by a path, or uploaded where a path is needed."""
 
-import os
 import shutil
 import tempfile
 from functools import cache
@@ -10,11 +9,17 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from reid_core.files import writing_whole
+from resight.workbench.parts.messages import errors_shown
+from resight.workbench.state import team
 
 
 def ask_path(label: str, key: str, value: str = "") -> Path | None:
-    typed = st.text_input(label, value, key=key).strip().strip("\"'")  # "Copy as path" adds quotes
-    return Path(os.path.expanduser(typed)) if typed else None  # noqa: PTH111 (Path's raises for an unknown user)
+    """None while it is empty, or out of the user's reach."""
+    hint = f"Under {team.root}" if team.root else None
+    typed = st.text_input(label, value, key=key, placeholder=hint).strip().strip("\"'")  # "Copy as path" adds quotes
+    with errors_shown():
+        return team.reachable(typed) if typed else None
+    return None
 
 
 def on_disk(file: UploadedFile, use: str) -> Path:

@@ -7,8 +7,8 @@ from annotations.review.sitting import Answer, Question, Sitting
 from reid_core.catalog import queries
 from reid_core.catalog.queries import Animal
 from reid_core.errors import ResightError
+from reid_core.wording import counted
 from resight.widgets.pair_viewer import Key, Pair, Picture, Press, new_presses, show_pair_viewer, wants_heatmaps
-from resight.workbench.parts.messages import counted
 from resight.workbench.state.review_pictures import Pictures
 from resight.workbench.state.reviewing import Desk, Reviewing
 

@@ -13,8 +13,9 @@ from reid_core.catalog.queries import Animal
 from reid_core.errors import BadFile, ResightError
 from reid_core.parallel import in_parallel
 from reid_core.progress import Progress
+from reid_core.wording import counted
 from resight.workbench.parts.correcting import attempt, show_refusal
-from resight.workbench.parts.messages import counted, plain
+from resight.workbench.parts.messages import plain
 from resight.workbench.parts.tiles import show_thumbnail, tiles
 from resight.workbench.parts.waiting import wait_for
 from resight.workbench.state.reviewing import Desk

@@ -10,18 +10,17 @@ from annotations.review.second_review import Question
 from reid_core.catalog.api import Catalog
 from reid_core.progress import Progress
 from resight.widgets.pair_viewer import Key, Pair, new_presses, show_pair_viewer
-from resight.workbench import session
 from resight.workbench.parts.correcting import attempt
 from resight.workbench.parts.messages import plain
+from resight.workbench.parts.naming_oneself import ask_author
 from resight.workbench.parts.side_by_side import large_picture
 from resight.workbench.parts.waiting import wait_for
-from resight.workbench.state.preferences import change_preferences
 from resight.workbench.state.tasks import RecentTasks
 
 VIEWER = "second-opinion"
 SAME, NONE, UNSURE = Key("s", "Same as the one on show", primary=True), Key("n", "None of them"), Key("u", "Can’t tell")
 
-_questions: RecentTasks[tuple[Question, Pair] | None] = RecentTasks(8)
+_questions: RecentTasks[tuple[Question, Pair] | None] = RecentTasks(32)
 
 
 def ask_second_opinion(catalog: Catalog) -> None:
@@ -30,14 +29,7 @@ def ask_second_opinion(catalog: Catalog) -> None:
         "candidates or not. Stop whenever you like: those done so far are a fair sample."
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.text_input(
-            "Your name",
-            session.author(),
-            key="reviewer",
-            width=280,
-            on_change=lambda: change_preferences(author=st.session_state["reviewer"].strip()),
-        )
-        reviewer, key = session.author(), f"second-review-{catalog.folder}"
+        reviewer, key = ask_author("Your name", "reviewer", width=280), f"second-review-{catalog.folder}"
         if st.session_state.get(key, [None])[0] != reviewer:
             if not st.button("Start", type="primary", icon=":material/play_arrow:"):
                 return

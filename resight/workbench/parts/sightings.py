@@ -7,8 +7,9 @@ import streamlit as st
 from reid_core.catalog.api import Catalog
 from reid_core.catalog.queries import Individual
 from reid_core.catalog.sightings import NEAR_KM, TOGETHER, Sighting, companions, sightings, track
+from reid_core.wording import counted
 from resight.workbench.parts.charts import MAIN, count_axis, instant, show_chart, time_axis
-from resight.workbench.parts.messages import counted, plain
+from resight.workbench.parts.messages import plain
 from resight.workbench.parts.tiles import one_page
 
 MAP_SIDE = 440

@@ -9,12 +9,13 @@ from reid_core.catalog.api import Catalog
 from reid_core.catalog.queries import StoredPhoto
 from reid_core.errors import ResightError
 from reid_core.progress import Progress
+from reid_core.wording import counted
 from resight.workbench import session
 from resight.workbench.parts.correcting import show_refusal
 from resight.workbench.parts.individuals import open_in_identify
 from resight.workbench.parts.label_forms import edit_animal
 from resight.workbench.parts.marking import ask_where
-from resight.workbench.parts.messages import announce, counted, errors_shown, plain
+from resight.workbench.parts.messages import announce, errors_shown, plain
 from resight.workbench.parts.tiles import one_page, show_thumbnail, tiles
 from resight.workbench.parts.waiting import wait_for
 from resight.workbench.state.searches import finding

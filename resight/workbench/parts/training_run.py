@@ -7,8 +7,9 @@ import streamlit as st
 from reid_core.catalog.api import Catalog
 from reid_core.catalog.training_runs import Status, TrainingRuns
 from reid_core.learning.training.watching import Curves
+from reid_core.wording import counted
 from resight.workbench import session
-from resight.workbench.parts.messages import counted, plain, show_error
+from resight.workbench.parts.messages import plain, show_error
 from resight.workbench.state.training import is_training, start_training
 
 

@@ -10,12 +10,13 @@ from reid_core.catalog.api import Catalog
 from reid_core.catalog.queries import Animal
 from reid_core.errors import BadFile, Conflict, ResightError
 from reid_core.geometry import Region, Trace
+from reid_core.wording import counted
 from resight.widgets.mask_editor import Button
 from resight.workbench import session
 from resight.workbench.parts.candidates import pick_candidate
 from resight.workbench.parts.changes import show_change
 from resight.workbench.parts.mask_editing import Commands, edit_mask
-from resight.workbench.parts.messages import announce, counted, plain, show_error
+from resight.workbench.parts.messages import announce, plain, show_error
 from resight.workbench.parts.stages import show_stages
 from resight.workbench.parts.trace_fixing import fixing_trace, offer_trace_fix
 from resight.workbench.parts.waiting import wait_for

@@ -7,6 +7,7 @@ import streamlit as st
 from annotations.formats.csv_sheet import export_csv
 from reid_core.catalog import queries
 from reid_core.catalog.api import Catalog
+from reid_core.wording import counted
 from resight.workbench import session
 from resight.workbench.parts.backups import show_backup
 from resight.workbench.parts.changes import show_change
@@ -14,7 +15,8 @@ from resight.workbench.parts.finding_settings import pick_finding_settings
 from resight.workbench.parts.import_status import show_ended_imports
 from resight.workbench.parts.importer import show_importer
 from resight.workbench.parts.individuals import show_individuals
-from resight.workbench.parts.messages import counted, plain
+from resight.workbench.parts.messages import plain
+from resight.workbench.parts.naming_oneself import ask_author
 from resight.workbench.parts.profile_picker import pick_catalog_profile
 from resight.workbench.parts.sample_zebras import show_sample_credit
 from resight.workbench.parts.segmenter_picker import pick_segmenter
@@ -22,7 +24,6 @@ from resight.workbench.parts.switcher import show_switcher
 from resight.workbench.parts.to_check import count_to_check, show_to_check
 from resight.workbench.parts.welcome import show_welcome
 from resight.workbench.shell import screen
-from resight.workbench.state.preferences import change_preferences
 
 SECTIONS = ["Individuals", "Import", "To check", "Settings"]
 FIRST_ANIMAL = "id = (SELECT id FROM live_animals LIMIT 1)"
@@ -72,13 +73,7 @@ def show() -> None:
 
 
 def _show_settings(catalog: Catalog) -> None:
-    st.text_input(
-        "Your name, for the history of decisions",
-        session.author(),
-        key="author",
-        width=360,
-        on_change=lambda: change_preferences(author=st.session_state["author"].strip()),
-    )
+    ask_author("Your name, for the history of decisions", "author", width=360)
     pick_catalog_profile(lambda: next(map(catalog.store.chip, queries.animals(catalog.record, FIRST_ANIMAL)), None))
     pick_segmenter()
     pick_finding_settings()

@@ -9,8 +9,9 @@ from reid_core.catalog.api import Catalog
 from reid_core.errors import Conflict
 from reid_core.learning.evaluation import Evaluation
 from reid_core.methods import FUSION, METHODS
+from reid_core.wording import counted
 from resight.workbench import session
-from resight.workbench.parts.messages import counted, plain
+from resight.workbench.parts.messages import plain
 from resight.workbench.parts.tiles import show_thumbnail
 from resight.workbench.parts.waiting import wait_for
 from resight.workbench.shell import screen

@@ -5,9 +5,10 @@ from functools import partial
 
 import streamlit as st
 
+from reid_core.wording import counted
 from resight.workbench import session
 from resight.workbench.parts.correcting import attempt, show_refusal
-from resight.workbench.parts.messages import counted, plain
+from resight.workbench.parts.messages import plain
 from resight.workbench.shell import screen
 
 PAGE_SIZE = 25

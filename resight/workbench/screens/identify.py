@@ -10,6 +10,7 @@ from reid_core.errors import BadFile, ResightError
 from reid_core.media.formats import FORMAT_NAMES
 from reid_core.methods import FUSION, methods_in, trained_methods
 from reid_core.profiles import FIN, Settings
+from reid_core.wording import counted
 from resight.workbench import session
 from resight.workbench.parts.candidates import pick_candidate
 from resight.workbench.parts.changes import dismiss_change, show_change
@@ -19,7 +20,7 @@ from resight.workbench.parts.fin_candidates import OUTLINE_LEGEND, show_fin_cand
 from resight.workbench.parts.hints import show_hints
 from resight.workbench.parts.marking import ask_where, crops_switch
 from resight.workbench.parts.mask_fixing import offer_mask_fix
-from resight.workbench.parts.messages import counted, errors_shown, plain, show_error, show_lines
+from resight.workbench.parts.messages import errors_shown, plain, show_error, show_lines
 from resight.workbench.parts.profile_picker import pick_catalog_profile
 from resight.workbench.parts.sample_zebras import show_sample_credit
 from resight.workbench.parts.stages import show_stages

@@ -7,11 +7,13 @@ import streamlit as st
 from annotations.label_studio import questions
 from annotations.label_studio.connection import Connection
 from annotations.label_studio.ledger import MANAGED
+from reid_core.wording import counted
 from resight.workbench import session
 from resight.workbench.parts.label_studio_questions import show_questions
-from resight.workbench.parts.messages import announce, counted, errors_shown, plain
+from resight.workbench.parts.messages import announce, errors_shown, plain
 from resight.workbench.parts.waiting import show_progress, wait_for
 from resight.workbench.shell import screen
+from resight.workbench.state import team
 from resight.workbench.state.tasks import Task
 
 
@@ -23,23 +25,26 @@ def show() -> None:
     st.caption(
         "Let others correct masks, names and sides. Their work comes back here by itself, and yours goes to them."
     )
-    if server is None:
-        here, team = st.columns(2, border=True)
+    if server is None and team.root:  # the one that Resight starts answers its own computer only
+        _offer_connecting(connection, "")
+    elif server is None:
+        here, elsewhere = st.columns(2, border=True)
         with here:
             st.subheader("On this computer")
             st.write("The first start downloads Label Studio, which takes a few minutes and 1 GB of disk.")
             _offer_start(connection)
-        with team:
+        with elsewhere:
             st.subheader("On a team’s server")
             _offer_connecting(connection, "")
     else:
         with st.container(border=True):
             _follow(connection, questions.count(record))
-            if server == MANAGED:
+            if server == MANAGED and not team.root:
                 _show_login(connection)
         with st.expander("Connection", icon=":material/settings:"):
             if server != MANAGED:
                 _offer_connecting(connection, server)
+                _offer_backend(connection)
             st.caption("Disconnecting stops the sync. It deletes nothing, here or in Label Studio.")
             if st.button("Disconnect"):
                 wait_for(Task("Disconnecting", lambda _: connection.disconnect()))
@@ -58,11 +63,22 @@ def _offer_connecting(connection: Connection, url: str) -> None:
     with st.form("label-studio-server", border=False):
         url = st.text_input("Address", url, placeholder="https://label.example.org")
         token = st.text_input("Token", type="password", help="In Label Studio, under Account & Settings.")
-        st.caption("Smaller copies of the photos go to this server, without GPS. The token stays on this computer.")
+        st.caption("Smaller copies of the photos go to this server, without GPS. The token stays with Resight.")
         if st.form_submit_button("Connect"):
             with errors_shown():
                 wait_for(Task("Connecting", lambda _: connection.connect(url, token)))
                 announce("Connected to Label Studio.")
+                st.rerun()
+
+
+def _offer_backend(connection: Connection) -> None:
+    with st.form("label-studio-backend", border=False):
+        st.markdown(f"**Outlines by a click or a box** are {'on' if connection.offers_backend else 'off'}.")
+        address = st.text_input("Resight’s address, as Label Studio reaches it", st.context.headers.get("origin", ""))
+        if st.form_submit_button("Offer them again" if connection.offers_backend else "Turn them on"):
+            with errors_shown():
+                wait_for(Task("Telling Label Studio", lambda _: connection.offer_backend(address)))
+                announce("Label Studio now asks Resight for outlines.")
                 st.rerun()
 
 

@@ -2,8 +2,10 @@
 
 import streamlit as st
 
+from reid_core.wording import counted
 from resight.workbench import session
-from resight.workbench.parts.messages import counted, errors_shown, show_error
+from resight.workbench.parts.messages import errors_shown, show_error
+from resight.workbench.parts.naming_oneself import ask_author
 from resight.workbench.parts.review_pairs import show_pairs, take_presses
 from resight.workbench.parts.review_sheet import show_sheet
 from resight.workbench.parts.waiting import show_progress, wait_for
@@ -23,17 +25,10 @@ def show() -> None:
         view = st.segmented_control(
             "View", [PAIRS, SHEET, RETRY], default=PAIRS, required=True, key="review-view", label_visibility="collapsed"
         )
-        author = st.text_input(
-            "Reviewer",
-            session.author(),
-            key="reviewer",
-            icon=":material/person:",
-            label_visibility="collapsed",
-            placeholder="Your name",
-            width=200,
-            persist_state="session",
+        author = ask_author(
+            "Reviewer", "reviewer", for_this_tab=True, icon=":material/person:", label_visibility="collapsed", width=200
         )
-    desk = shared.desk(st.session_state.get("desk"), author.strip() or session.author())
+    desk = shared.desk(st.session_state.get("desk"), author)
     st.session_state["desk"] = desk.id
     if view != desk.view:
         desk.sitting.retry(wait_for(Task("Retrying old unknowns", shared.queue.retries)) if view == RETRY else None)

@@ -11,11 +11,12 @@ from reid_core.catalog.teachers.finder import FEWEST_PHOTOS
 from reid_core.catalog.teachers.marks import count_marked
 from reid_core.progress import Progress
 from reid_core.segmentation.finder import FINDER, YOLO, taught_detector
+from reid_core.wording import counted
 from resight.workbench import session
 from resight.workbench.parts.box_marking import show_box_marking
 from resight.workbench.parts.changes import show_change
 from resight.workbench.parts.finding_settings import pick_finding_settings
-from resight.workbench.parts.messages import counted, errors_shown, plain
+from resight.workbench.parts.messages import errors_shown, plain
 from resight.workbench.parts.waiting import wait_for
 from resight.workbench.shell import screen
 from resight.workbench.state.tasks import Task

@@ -1,5 +1,6 @@
 """Train: teach a method the catalog's own animals."""
 
+import os
 from dataclasses import asdict
 from functools import partial
 
@@ -17,6 +18,7 @@ from resight.workbench.parts.messages import announce, errors_shown, plain
 from resight.workbench.parts.training_run import show_training_run
 from resight.workbench.parts.waiting import wait_for
 from resight.workbench.shell import screen
+from resight.workbench.state import team
 from resight.workbench.state.tasks import Task
 from resight.workbench.state.training import start_training
 
@@ -85,5 +87,15 @@ def _ask_training(catalog: Catalog, name: str, running: bool) -> None:
     if pressed:
         with errors_shown():
             changed = (*changes.split(), *([f"start={start.strip()}"] if start else []))
-            start_training(catalog, Request(name, preset, changed, minutes, seed), session.author())
+            start_training(
+                catalog, Request(name, preset, tuple(map(_within_reach, changed)), minutes, seed), session.author()
+            )
             st.rerun()
+
+
+def _within_reach(change: str) -> str:
+    """A setting may name a file or a folder of weights, where it does not name published ones."""
+    name, _, value = change.partition("=")
+    if team.root and value and any(os.path.lexists(each) for each in (os.path.expanduser(value), team.root / value)):  # noqa: PTH111
+        return f"{name}={team.reachable(value)}"
+    return change

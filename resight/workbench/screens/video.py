@@ -11,11 +11,12 @@ from reid_core.errors import ResightError
 from reid_core.media.video import open_clip
 from reid_core.media.video_formats import CLIP_FORMAT_NAMES
 from reid_core.video.rendering import Caption
+from reid_core.wording import counted
 from resight.widgets.clip_player import show_player
 from resight.workbench import session
 from resight.workbench.parts.changes import show_change
 from resight.workbench.parts.marking import crops_switch
-from resight.workbench.parts.messages import counted, errors_shown, plain, show_error
+from resight.workbench.parts.messages import errors_shown, plain, show_error
 from resight.workbench.parts.track_review import show_track
 from resight.workbench.parts.tracking_options import ask_tracking
 from resight.workbench.parts.waiting import wait_for

@@ -9,9 +9,10 @@ from reid_core.catalog import queries
 from reid_core.catalog.api import Catalog
 from reid_core.errors import ResightError
 from reid_core.segmentation.chip import Frame, cut_chip
+from reid_core.wording import counted
 from resight.demo.publishing import publish, published_folder
 from resight.workbench import session
-from resight.workbench.parts.messages import announce, counted, errors_shown, plain, show_error
+from resight.workbench.parts.messages import announce, errors_shown, plain, show_error
 from resight.workbench.parts.tiles import show_thumbnail
 from resight.workbench.shell import screen
 from resight.workbench.state.results import mask_jpeg
@@ -24,8 +25,8 @@ def show() -> None:
     catalog = session.catalog()
     st.title("Visitors")
     st.markdown(
-        "In the [demo](/demo/), partners try their own photos with nothing installed. It opens on this computer only; "
-        "the command `resight demo --host 0.0.0.0` lets other computers in."
+        "In the [demo](/demo/), partners try their own photos with nothing installed. It opens for those who can open "
+        "this screen; the command `resight demo --host 0.0.0.0` lets anyone in."
     )
     _show_switch(catalog)
     waiting = offers.waiting_offers(catalog.folder)

@@ -18,7 +18,7 @@ from reid_core.progress import Progress
 from resight.workbench.state.searches import Where, candidates_shown, finding, identifying
 from resight.workbench.state.tasks import Task
 
-MOST_BATCHES = 8
+MOST_BATCHES = 16
 
 
 @dataclass(eq=False)

@@ -28,7 +28,7 @@ class OpenMask:
         return {view: self._jpeg(view) for view in (self.draft.frame.box, self.draft.view, close_up) if view}
 
 
-_open: RecentTasks[OpenMask] = RecentTasks(4)
+_open: RecentTasks[OpenMask] = RecentTasks(12)
 
 
 def opening(photo: Photo, region: Region | None, others: Sequence[Region]) -> Task[OpenMask]:

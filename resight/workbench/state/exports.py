@@ -34,7 +34,7 @@ class Prepared:
         return self.scratch is not None and self.path.stat().st_size <= LARGEST_DOWNLOAD
 
 
-_recent: RecentTasks[Prepared] = RecentTasks(3)
+_recent: RecentTasks[Prepared] = RecentTasks(12)
 
 
 def preparing(catalog: Catalog, attempt: str, request: Request) -> Task[Prepared]:

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from reid_core.sources import Preview, ReadOptions, preview
+from resight.workbench.state import team
 from resight.workbench.state.tasks import RecentTasks, Task
 
 Source = Path | Sequence[tuple[str, bytes]]
-_previews: RecentTasks[Preview] = RecentTasks(8)
+_previews: RecentTasks[Preview] = RecentTasks(16)
 
 
 @dataclass
@@ -18,7 +19,7 @@ class ImportDraft:
     """It holds no file, so a browser session may keep it."""
 
     source_id: Hashable
-    options: ReadOptions = field(default_factory=ReadOptions)
+    options: ReadOptions = field(default_factory=lambda: ReadOptions(within=str(team.root) if team.root else None))
     seen: Preview | None = None  # the last that could be made, which keeps the choices on offer after a mistake
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
 

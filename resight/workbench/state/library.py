@@ -18,6 +18,7 @@ from reid_core.catalog.joining import JoinReport
 from reid_core.errors import ResightError
 from reid_core.profiles import Settings
 from reid_core.progress import Progress
+from resight.workbench.state import team
 from resight.workbench.state.preferences import change_preferences, home, read_preferences
 from resight.workbench.state.tasks import Task
 
@@ -73,6 +74,7 @@ class OpenCatalog:
 
 _open: dict[Path, OpenCatalog] = {}
 _lock = threading.Lock()
+hosts_choice: Path | None = None  # the catalog that the server was started with
 
 
 def opened(folder: Path, create: bool = False) -> OpenCatalog:
@@ -84,17 +86,19 @@ def opened(folder: Path, create: bool = False) -> OpenCatalog:
 
 
 def visit(folder: Path, create: bool = False) -> Path:
-    """Opens a catalog and remembers it for the next start."""
+    """Opens a catalog and, on a person's own computer, remembers it for the next start."""
     folder = opened(folder, create).catalog.folder
-    others = [each for each in read_preferences().recent if each != str(folder)]
-    change_preferences(recent=[str(folder), *others][:MOST_RECENT])
+    if not team.root:
+        others = [each for each in read_preferences().recent if each != str(folder)]
+        change_preferences(recent=[str(folder), *others][:MOST_RECENT])
     return folder
 
 
 def known_folders() -> list[Path]:
-    """Recent catalogs first, then the others in the home folder."""
-    folders = dict.fromkeys([*map(Path, read_preferences().recent), *sorted(home().glob("*/"))])
-    return [folder for folder in folders if Catalog.exists(folder)]
+    """Recent catalogs first, or for a team the host's choice. Then the others in the folder of catalogs."""
+    first = filter(None, [hosts_choice]) if team.root else map(Path, read_preferences().recent)
+    others = [each for each in sorted(team.catalogs_folder().glob("*/")) if not (team.root and each.is_symlink())]
+    return [folder for folder in dict.fromkeys([*first, *others]) if Catalog.exists(folder)]
 
 
 def starting_folder() -> Path:
@@ -102,13 +106,13 @@ def starting_folder() -> Path:
     for folder in known_folders():
         with suppress(ResightError):
             return visit(folder)
-    return visit(home() / FIRST_CATALOG, create=True)
+    return visit(team.catalogs_folder() / FIRST_CATALOG, create=True)
 
 
 def new_folder(name: str) -> Path:
     name = name.strip()
     if not re.fullmatch(r'[^<>:"/\\|?*\x00-\x1f]{1,60}', name) or name.strip(".") != name:
         raise ResightError('A catalog needs a short name without < > : " / \\ | ? * or a dot at either end.')
-    if (home() / name).exists():
-        raise ResightError(f"There is already a folder called {name} in {home()}. Choose another name.")
-    return home() / name
+    if (folder := team.catalogs_folder() / name).exists():
+        raise ResightError(f"There is already a folder called {name} in {folder.parent}. Choose another name.")
+    return folder

@@ -12,13 +12,13 @@ from reid_core.media.photo import Photo, open_photo
 from reid_core.practice.herd import NAMES, draw_photo, write_herd
 from reid_core.progress import Progress
 from resight.workbench.state import library
-from resight.workbench.state.preferences import home
+from resight.workbench.state.team import catalogs_folder
 
 INDIVIDUALS, SHOTS = 6, 3
 
 
 def practice_folder() -> Path:
-    return home() / "Practice herd (drawn)"
+    return catalogs_folder() / "Practice herd (drawn)"
 
 
 def import_practice_herd(catalog: Catalog, author: str | None, progress: Progress) -> ImportReport:
