@@ -1,7 +1,9 @@
 """Fixtures and rules for all tests."""
 
+import json
 import os
 import shutil
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
@@ -127,3 +129,44 @@ def copy_of(tmp_path):
 def herd_catalog(_imported_herd, copy_of):
     """A catalog of `herd_folder` for this test alone."""
     return copy_of(_imported_herd)
+
+
+@dataclass
+class Ran:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def lines(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture
+def resight(capsys):
+    from resight.cli import main
+
+    def run(*arguments):
+        capsys.readouterr()
+        status = main([str(argument) for argument in arguments])
+        return Ran(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def _imported_larger_herd(tmp_path_factory):
+    from reid_core import Catalog, Settings
+    from reid_core.practice.herd import write_herd
+
+    folder = tmp_path_factory.mktemp("larger-herd")
+    write_herd(folder / "photos", individuals=8, shots=2)
+    catalog = Catalog(folder / "catalog", create_with=Settings())
+    catalog.import_photos(folder / "photos", crops=True, author="tester")
+    return catalog
+
+
+@pytest.fixture
+def trainable_catalog(_imported_larger_herd, copy_of):
+    """Shots 0 and 1 of individuals 0 to 7."""
+    return copy_of(_imported_larger_herd)

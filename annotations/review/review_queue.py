@@ -155,7 +155,7 @@ class ReviewQueue:
 
     def _presumed(self) -> dict[int, int]:
         """By animal: a confident match's individual, or else a number below zero for its encounter."""
-        presumed = {}
+        presumed: dict[int, int] = {}
         for encounter in self.encounters.all():
             alone = [each for animal in encounter.picks if (each := self._usable(animal, False))]
             sure = [each.best for each in alone if each.best and each.probability >= CONFIDENT]

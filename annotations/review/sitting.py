@@ -86,7 +86,7 @@ class Sitting:
             self._on_show = None
             with self._record.transaction():
                 action = Action(self._record, "", self.author)
-                self._record_answer(action, question, answer, own, other or (suggestion and suggestion.photo))
+                self._record_answer(action, question, answer, own, other or (suggestion.photo if suggestion else None))
             self._done.append((action.id, question))
             if answer == Answer.LATER:
                 self._later |= dict.fromkeys(encounter.ids)

@@ -104,18 +104,19 @@ def _examined(cases: Sequence[Case | None], orders: dict[str, Any]) -> list[Find
 
     findings: list[Findings] = [[] for _ in cases]
     rows = [{"at": at, "case": pickle.dumps(_portable(case))} for at, case in enumerate(cases) if case]
+    on_a_node: Any = _on_a_node
     if not rows:
         return findings
     try:
-        for row in (
-            ray.data.from_items(rows, override_num_blocks=len(rows)).map(_on_a_node, fn_kwargs=orders).take_all()
-        ):
-            findings[row["at"]] = pickle.loads(row["findings"])
+        lot = ray.data.from_items(rows, override_num_blocks=len(rows))
+        answers = lot.map(on_a_node, fn_kwargs=orders).take_all()
     except ray.exceptions.RayError as error:
         cause = str(error).strip().splitlines()[-1]
         raise ResightError(f"The Ray cluster failed: {cause} The same command goes on from here.") from error
-    if failure := next((each for each in findings if type(each) is ResightError), None):
-        raise failure
+    for answer in answers:
+        if type(found := pickle.loads(answer["findings"])) is ResightError:  # not the fault of one file
+            raise found
+        findings[answer["at"]] = found
     return findings
 
 

@@ -53,11 +53,11 @@ def _read_path(source: Path, options: ReadOptions) -> Reading:
         members, depth = disk.under(member.path), len(member.path.parts)
         if package := package_in([each for each in members if len(each.path.parts) == depth + 1], options):
             return _follow(package, disk, options)
-        return Reading("folder", read_folders(members, depth, options, may_be_wrapped=False))
+        return Reading("folder", read_folders(members, depth, options, may_be_wrapped=False), tree=disk)
     if member.suffix == ".zip":
         return _read_bundle(archive_members(source, str(source)), options)
     if is_image(source):
-        return Reading("photo", [listed_entry("").held_by(member, source.name)])
+        return Reading("photo", [listed_entry("").held_by(member, source.name)], tree=disk)
     if member.suffix in TABLE_SUFFIXES | yolo.SUFFIXES | {".json"}:
         return _follow(member, disk, options)
     advice = 'save a spreadsheet as .xlsx or "CSV UTF-8"'

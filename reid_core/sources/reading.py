@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from reid_core.sources.entry import Entry
 from reid_core.sources.member import Member
-from reid_core.sources.trees import Disk, Tree
+from reid_core.sources.trees import Bundle, Tree
 
 
 @dataclass(frozen=True)
@@ -13,5 +13,5 @@ class Reading:
     entries: list[Entry]
     columns: tuple[tuple[str, str], ...] = ()  # each heading and its field
     sheets: tuple[str, ...] = ()
-    tree: Tree = field(default_factory=Disk)  # that holds the photos and their sidecars
+    tree: Tree = field(default_factory=lambda: Bundle(()))  # that holds the photos and their sidecars
     detections: Member | None = None  # a detector's file that came along

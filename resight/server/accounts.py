@@ -74,7 +74,7 @@ class Accounts:
     @contextmanager
     def _changing(self, existing: str | None = None) -> Iterator[dict[str, Any]]:
         with FileLock(self._path.with_suffix(".lock")):
-            kept = {"users": {}} | read_secrets(self._path)
+            kept: dict[str, Any] = {"users": {}} | read_secrets(self._path)
             if existing is not None and folded_name(existing) not in kept["users"]:
                 raise ResightError(f"There is no user {existing}. `resight users` lists them.")
             yield kept

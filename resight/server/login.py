@@ -53,8 +53,9 @@ class Login:
                 return {"type": "websocket.disconnect", "code": 1008}
             return message
 
-        MutableHeaders(scope=scope)[USER_HEADER] = quote(user)
-        await self._app(scope, while_logged_in, send)
+        inner = dict(scope)  # Streamlit puts a session of its own in it
+        MutableHeaders(scope=inner)[USER_HEADER] = quote(user)
+        await self._app(inner, while_logged_in, send)
 
     def _user(self, connection: HTTPConnection) -> str | None:
         scheme, _, key = connection.headers.get("authorization", "").partition(" ")

@@ -1,5 +1,6 @@
 """A catalog of each released format opens whole."""
 
+import hashlib
 import sqlite3
 from contextlib import closing
 
@@ -8,6 +9,10 @@ import pytest
 from reid_core import Catalog
 from reid_core.catalog.record import RECORD_FILE
 from reid_core.catalog.schema import FORMAT_VERSION, MIGRATIONS
+
+
+def test_a_released_migration_never_changes():
+    assert hashlib.sha256(MIGRATIONS[0].encode()).hexdigest()[:16] == "2e1da85a3a6899fd"
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION))

@@ -1,32 +1,7 @@
-import json
-from dataclasses import dataclass
-
 import pytest
 from PIL import Image
 
 from reid_core.practice.herd import draw_photo
-from resight.cli import main
-
-
-@dataclass
-class Ran:
-    status: int
-    out: str
-    err: str
-
-    @property
-    def lines(self):
-        return [json.loads(line) for line in self.out.splitlines()]
-
-
-@pytest.fixture
-def resight(capsys):
-    def run(*arguments):
-        capsys.readouterr()
-        status = main([str(argument) for argument in arguments])
-        return Ran(status, *capsys.readouterr())
-
-    return run
 
 
 @pytest.fixture

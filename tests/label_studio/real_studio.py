@@ -27,10 +27,10 @@ def post_form(url, path, **fields):
 
 
 class RealStudio(Studio):
-    def __init__(self, connection, url, owner, annotators):
+    def __init__(self, connection, url, owner, annotators, token=None):
         self.connection, self.catalog, self.made_by = connection, connection.catalog, {}
         self.url, self.owner, self._annotators = url, owner, annotators
-        self.server = Client(url, connection.login.token)
+        self.server = Client(url, token or connection.login.token)
 
     @property
     def project_id(self):

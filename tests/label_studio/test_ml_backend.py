@@ -2,11 +2,17 @@ import httpx
 import pytest
 
 from annotations.label_studio import ledger
+from annotations.label_studio.connection import Connection
 from annotations.label_studio.drawn import copy_name
 from annotations.label_studio.ml_backend import MlBackend
 from annotations.label_studio.results import read_results
+from reid_core import ResightError
 from reid_core.geometry import resize_mask
 from reid_core.practice.herd import NAMES
+from resight.server.accounts import Accounts
+from resight.server.ports import listen
+from tests.label_studio.real_studio import RealStudio
+from tests.workbench.test_browser import server
 
 COPY = 1600, 900
 
@@ -52,3 +58,25 @@ def test_the_real_server_gets_its_masks_from_it(connect, catalog, backend):
     studio.owner.delete(f"/api/predictions/{task.prediction}/").raise_for_status()
     (prediction,) = studio.owner.get(f"/api/tasks/{task.id}/").json()["predictions"]
     assert [region.individual for region in read_results(prediction["result"], COPY).regions] == list(NAMES[:2])
+
+
+def test_a_teams_server_gets_its_masks_from_the_workbenchs_with_a_key(real_server, owner, catalog, tmp_path):
+    Accounts(home := tmp_path / "home").set_password("host", "a password for tests")
+    (connection := Connection(catalog, home)).connect(real_server.start(), real_server.login.token)
+    connection.sync()
+    studio = RealStudio(connection, real_server.start(), owner, {}, real_server.login.token)
+    with listen(0) as unused:
+        nowhere = f"http://127.0.0.1:{unused.getsockname()[1]}"
+    with pytest.raises(ResightError, match="could not use"):
+        connection.offer_backend(nowhere)
+    with server(home, {"root": tmp_path}) as url:
+        httpx.get(f"{url}/login", trust_env=False, timeout=120)
+        connection.offer_backend(url)
+        (offered,) = owner.get("/api/ml/", params={"project": studio.project_id}).json()
+        task = studio.task(catalog.animals()[0].photo_id)
+        asked = {"task": task.id, "context": {}}
+        answer = owner.post(f"/api/ml/{offered['id']}/interactive-annotating", json=asked).json()
+        assert [each.individual for each in read_results(answer["data"]["result"], COPY).regions] == list(NAMES[:2])
+        assert httpx.get(f"{offered['url']}/health", auth=("resight", "wrong"), trust_env=False).status_code == 401
+        connection.disconnect()
+        assert "errors" in owner.post(f"/api/ml/{offered['id']}/interactive-annotating", json=asked).json()

@@ -46,6 +46,7 @@ def review_queue(season):
 @pytest.fixture
 def calibrate(season):
     """The herd is too small to calibrate itself, so the known animals' searches are declared sure."""
-    sql = """UPDATE review_searches SET calibration = '[[9, 0, 0], [0.5]]', probability = 1
+    sql = """REPLACE INTO review_searches SELECT key, kind, revision, fit, '[[9, 0, 0], [0.5]]', 1, found
+        FROM review_searches, (SELECT 0 AS kind UNION SELECT 1)
         WHERE key IN (SELECT key FROM live_animals WHERE file NOT LIKE 'stranger%')"""
     return lambda: season.record.rows(sql)

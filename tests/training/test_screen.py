@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from reid_core.practice.herd import NAMES
-from tests.workbench.test_browser import drop, open_page, press, see, server, zebra
+from tests.workbench.test_browser import drop, open_page, press, see, server, settle, zebra
 
 
 def test_training_runs_beside_the_app_and_its_method_is_offered_then_taken_back(page, trainable_catalog):
@@ -11,13 +11,13 @@ def test_training_runs_beside_the_app_and_its_method_is_offered_then_taken_back(
         page.goto(f"{url}/train")
         see(page, "Not trained yet")
         page.get_by_text("pattern-softmax").click()
+        settle(page)
         page.get_by_text("Settings for specialists").click()
         page.get_by_label("Changes").fill("steps=8 side=64 batch=4")
         press(page, "Start training")
         expect(page.get_by_role("button", name="Cancel")).to_be_visible()
         see(page, "The new pattern-softmax model is in use")
         see(page, "Loss (lower is better)")
-        page.screenshot(path="/tmp/x/train.png")
 
         page.get_by_role("link", name="Identify").click()
         see(page, "Already cropped")
@@ -27,10 +27,10 @@ def test_training_runs_beside_the_app_and_its_method_is_offered_then_taken_back(
         page.get_by_role("combobox", name="Method").click()
         page.get_by_role("option").last.click()
         see(page, "100%")
-        page.screenshot(path="/tmp/x/train2.png")
 
         open_page(page, "train")
         page.get_by_text("pattern-softmax", exact=True).click()
+        settle(page)
         press(page, "Stop using this model")
         see(page, "Not trained yet")
     assert trainable_catalog.settings.trained == ()

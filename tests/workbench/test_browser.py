@@ -25,9 +25,13 @@ expect.set_options(timeout=PATIENCE)
 
 
 @contextmanager
-def server(home, **environment):
+def server(home, options=None, **environment):
+    """`options` are the paths that `serve` takes."""
+    paths = {"catalog": None} | (options or {})
+    given = ", ".join(f"{name}={path and f'Path({str(path)!r})'}" for name, path in paths.items())
+    program = f"from pathlib import Path; from resight.server import serve; serve(port=0, open_browser=False, {given})"
     process = subprocess.Popen(
-        [sys.executable, "-c", "from resight.server import serve; serve(None, 0, open_browser=False)"],
+        [sys.executable, "-c", program],
         cwd=Path(__file__).parents[2],
         env=os.environ | {"RESIGHT_HOME": str(home), **environment},
         stderr=subprocess.PIPE,
@@ -35,7 +39,7 @@ def server(home, **environment):
         errors="replace",
     )
     try:
-        yield next(found[0] for line in process.stderr if (found := re.search(r"http://127\.0\.0\.1:\d+", line)))
+        yield next(found[0] for line in process.stderr if (found := re.search(r"https?://127\.0\.0\.1:\d+", line)))
     finally:
         process.terminate()
         log = process.communicate(timeout=60)[1]

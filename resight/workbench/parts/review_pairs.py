@@ -66,7 +66,8 @@ def show_pairs(reviewing: Reviewing, desk: Desk, key: str, when_empty: str) -> N
     making = [[pictures.picture(animal, urgent=True) for animal in (*own, *other)] for own, other in sides]
     wait(making[0] if making else [])
     wait([future for each in making for future in each], AHEAD_SECONDS)
-    pairs, heat = [], wants_heatmaps(key)
+    pairs: list[Pair] = []
+    heat = wants_heatmaps(key)
     for question, (own, other), futures in zip(listed, sides, making, strict=True):
         if not all(future.done() for future in futures) or (question.suggestion and not other):
             continue
