@@ -1,4 +1,4 @@
-"""Every cell of the trained methods' tables, one after another. It takes about an hour.
+"""Every cell of the trained methods' tables, one after another. It takes one to three hours.
 
 python benchmarks/training.py
 """
@@ -17,9 +17,18 @@ from reid_core.methods.base import unit
 
 SETS = ("nyala", "zebra", "cattle", "chimp-faces")
 # What is scored again without training again.
-VARIANTS: dict[str, list[str]] = {"pattern-softmax": [], "fisher": [], "patch-triplet": [], "catla": []}
+VARIANTS = {
+    "pattern-softmax": [],
+    "fisher": ["overlap=0.5", "components=0", "overlap=0.5,components=0"],
+    "patch-triplet": ["ranking=votes", "ranking=topology", "ranking=topology,angles_only=true,tolerance=90"],
+    "catla": [],
+}
 # What is trained again with one change.
-ABLATIONS: list[tuple[str, str, str]] = []
+ABLATIONS = [
+    ("pattern-softmax", "zebra", "pattern=photo"),
+    ("fisher", "zebra", "pattern=photo"),
+    ("catla", "chimp-faces", "cross_attention=false"),
+]
 
 
 def thumbnail_top1(name: str) -> float:

@@ -112,10 +112,10 @@ class ManagedServer:
         login, port = self.login, _free_port(self._port() or USUAL_PORT)
         self._port_file.write_text(str(port))
         settings = SETTINGS | {"BASE_DATA_DIR": str(self._data)}  # --data-dir is read too late for some of its files
-        # Its own key may begin with `$`, which it then reads back as a variable, and everyone is logged out.
-        settings |= {"SECRET_KEY": hashlib.sha256(f"sessions {login.token}".encode()).hexdigest()}
         settings |= {"USERNAME": login.email, "PASSWORD": login.password, "USER_TOKEN": login.token}
         inherited = {name: value for name, value in os.environ.items() if name in INHERITED | INHERITED_ON_WINDOWS}
+        # A key of its own making may begin with `$`, which it reads back as a variable, and everyone is logged out.
+        inherited["SECRET_KEY"] = hashlib.sha256(f"sessions {login.token}".encode()).hexdigest()
         launcher = [str(self.installation.python), "-I", "-X", "utf8", str(Path(__file__).with_name("launcher.py"))]
         options = ["--no-browser", "--enable-legacy-api-token", "--internal-host", HOST, "--port", str(port)]
         self._data.mkdir(exist_ok=True)

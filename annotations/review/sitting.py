@@ -216,10 +216,14 @@ class Sitting:
         if not dealt:  # only those left for later remain
             self._later, dealt = {}, self._free(self._open(self._later))
         with self._record.transaction():
-            dealt = self._free(dealt)
-            claims.hold(self._record, self._holder, (one for each in dealt for one in each.ids))
-        self._hand = [each.ids[0] for each in dealt]
-        return dealt
+            hand = self._free(filter(self._unchanged, dealt))  # another may have just taken one, or decided it
+            claims.hold(self._record, self._holder, (one for each in hand for one in each.ids))
+        self._hand = [each.ids[0] for each in hand]
+        return hand
+
+    def _unchanged(self, encounter: Encounter) -> bool:
+        sql = "SELECT 1 FROM animals WHERE id = ? AND version = ?"
+        return all(self._record.value(sql, each.id, each.version) for each in encounter.animals)
 
     def _open(self, animal_ids: Iterable[int]) -> Iterator[Encounter]:
         holding = filter(None, map(self.queue.encounters.holding, animal_ids))

@@ -44,7 +44,7 @@ def cluster(address: str, catalog_folder: Path) -> Iterator[Examiner]:
         raise ResightError(f"No Ray cluster answers at {address}. Give its head's HOST:PORT.") from error
     try:
         ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
-    except (ConnectionError, RuntimeError, ValueError) as error:
+    except (ConnectionError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
         raise ResightError(f"The Ray cluster at {address} could not be joined: {error}") from error
     options = ray.data.DataContext.get_current()
     options.enable_progress_bars = options.print_on_execution_start = False

@@ -85,7 +85,7 @@ class Searcher:
         store = self._store
         if not store.record.value("SELECT 1 FROM live_animals WHERE individual_id IS NOT NULL LIMIT 1"):
             return None
-        if snapshot := self._from_active_fit(MOST_IMPROVISED):
+        if store.gallery.names() and (snapshot := self._from_active_fit(MOST_IMPROVISED)):
             return snapshot
         progress("Updating the gallery", 0, 1)
         with store.writer_lock:

@@ -4,7 +4,7 @@ import os
 import secrets
 import shutil
 import sys
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,7 +15,23 @@ from resight.server.ports import listen
 from tests.label_studio.real_studio import wait_until
 
 MINIO = shutil.which("minio") or shutil.which(Path.home() / ".cache/resight-tests/minio/bin/minio")
-RAY_ON_LOOPBACK = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+RAY_ON_LOOPBACK = {
+    "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+    "RAY_AUTH_MODE": "token",
+    "RAY_AUTH_TOKEN": secrets.token_hex(32),
+}
+
+# `ray start` would put a second node on this computer's network address.
+TWO_NODES = """
+import signal
+from ray.cluster_utils import Cluster
+cluster, each = Cluster(), {"num_cpus": 1, "object_store_memory": 10**9, "node_ip_address": "127.0.0.1"}
+cluster.add_node(**each, include_dashboard=False)
+node = cluster.add_node(**each)
+print("Ready:", cluster.address, node.all_processes["raylet"][0].process.pid, flush=True)
+signal.pause()
+"""
 
 
 def free_port():
@@ -28,7 +44,6 @@ def kill_tree(process):
         for each in (*process.children(recursive=True), process):
             with suppress(psutil.NoSuchProcess):
                 each.kill()
-    process.wait()
 
 
 @contextmanager
@@ -39,6 +54,7 @@ def running(command, environment, log):
         yield process
     finally:
         kill_tree(process)
+        process.wait()
 
 
 @contextmanager
@@ -46,19 +62,20 @@ def ray_cluster():
     """The head's address, and the process of the second node. Each node has one core."""
     from huggingface_hub.constants import HF_HOME
 
-    with TemporaryDirectory(prefix="ray-") as scratch, ExitStack() as stack:  # its sockets need a short path
+    with TemporaryDirectory(prefix="ray-") as scratch:  # its sockets need a short path
         # Without this file in its home, a head asks the clouds' metadata services, even with statistics off.
         Path(scratch, "ray_bootstrap_config.yaml").write_text("{}")
-        environment = os.environ | RAY_ON_LOOPBACK | {"HOME": scratch, "HF_HOME": HF_HOME, "OMP_NUM_THREADS": "1"}
-        start = [Path(sys.executable).with_name("ray"), "start", "--block", "--disable-usage-stats", "--num-cpus=1"]
-        start += ["--node-ip-address=127.0.0.1", "--object-store-memory=1000000000"]
-        address = f"127.0.0.1:{(port := free_port())}"
-        head = ["--head", f"--port={port}", "--include-dashboard=false", f"--temp-dir={scratch}"]
-        for name, options in (("head", head), ("node", [f"--address={address}"])):
-            node = stack.enter_context(running([*start, *options], environment, log := Path(scratch, f"{name}.log")))
-            wait_until(lambda node=node, log=log: node.poll() is not None or "runtime started" in log.read_text())
-            assert node.poll() is None, log.read_text()
-        yield address, node
+        environment = (
+            os.environ
+            | RAY_ON_LOOPBACK
+            | {"HOME": scratch, "RAY_TMPDIR": scratch, "HF_HOME": HF_HOME, "OMP_NUM_THREADS": "1"}
+        )
+        with running([sys.executable, "-c", TWO_NODES], environment, log := Path(scratch, "log")) as process:
+            wait_until(lambda: process.poll() is not None or "Ready:" in log.read_text())
+            assert process.poll() is None, log.read_text()
+            address, node = log.read_text().partition("Ready:")[2].split()[:2]
+            assert address.startswith("127.0.0.1:")
+            yield address, psutil.Process(int(node))
 
 
 @contextmanager
