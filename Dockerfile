@@ -11,7 +11,7 @@ RUN pip install --no-cache-dir --no-deps /source \
 
 USER resight
 # Users and models are outside the folder that the team can reach.
-ENV RESIGHT_HOME=/data/home HF_HOME=/data/models
+ENV RESIGHT_HOME=/data/home HF_HOME=/data/models TORCH_HOME=/data/models/torch
 VOLUME /data
 EXPOSE 8501
 ENTRYPOINT ["resight"]

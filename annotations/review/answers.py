@@ -12,6 +12,8 @@ from reid_core.catalog.record import Action, Record
 from reid_core.errors import Conflict, ResightError
 from reid_core.names import free_name, tidy_name
 
+DOUBTED = "A reviewer doubted its likeliest match."
+
 
 def in_words(encounter: Encounter) -> str:
     others = len(encounter.animals) - 1
@@ -75,8 +77,10 @@ def take_out(action: Action, encounter: Encounter, animal_id: int) -> None:
         judge(action, animal_id, other)
 
 
-def accept(record: Record, matches: Sequence[Match], author: str) -> dict[Encounter, str]:
-    """As one action. Gives back why any were left as they are."""
+def accept(
+    record: Record, matches: Sequence[Match], author: str, doubted: Sequence[Match] = ()
+) -> dict[Encounter, str]:
+    """As one action. Gives back why any were left as they are. The `doubted` are on no one's sheet again."""
     refused = {}
     with record.action("Accepted a sheet of confident matches", author) as action:
         for encounter, suggestion in matches:
@@ -84,6 +88,9 @@ def accept(record: Record, matches: Sequence[Match], author: str) -> dict[Encoun
                 name(action, encounter, owner_of(record, suggestion.photo))
             except Conflict as conflict:
                 refused[encounter] = f"{in_words(encounter)}: {conflict}"
+        for animal in queries.animals_among(record, [one for each in doubted for one in each.encounter.ids]):
+            if not animal.individual_id:
+                action.update("animals", animal.id, flag=animal.flag or DOUBTED)
     return refused
 
 

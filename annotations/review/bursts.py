@@ -12,6 +12,7 @@ import numpy as np
 from annotations.review.looks import Look
 from reid_core.arrays import Floats
 from reid_core.catalog.queries import Animal
+from reid_core.catalog.sightings import moment
 from reid_core.methods.base import unit
 
 # Within so many seconds, two animals are one if they are more alike than this share of unrelated pairs.
@@ -102,7 +103,7 @@ def _stretches(animals: Sequence[Animal]) -> Iterator[list[Animal]]:
         stretch = [first]
         for animal in others:
             if label:
-                dates = [datetime.fromisoformat(each.date[:19]) for each in (stretch[-1], animal) if each.date]
+                dates = [moment(each.date) for each in (stretch[-1], animal) if each.date]
                 goes_on = len(dates) < 2 or (dates[1] - dates[0]).total_seconds() <= LABEL_LASTS
             else:
                 goes_on = _gap(_seconds(stretch[-1]), _seconds(animal)) <= BURST
@@ -117,7 +118,7 @@ def _seconds(animal: Animal) -> float | None:
     """None without a time of day. A spreadsheet writes a bare date as midnight."""
     if not animal.date or not animal.date[11:19].strip("0:"):
         return None
-    return (datetime.fromisoformat(animal.date).replace(tzinfo=None) - datetime.min).total_seconds()
+    return (moment(animal.date) - datetime.min).total_seconds()
 
 
 def _gap(first: float | None, second: float | None) -> float:

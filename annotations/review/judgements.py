@@ -54,12 +54,6 @@ def individuals_told_apart(record: Record) -> dict[tuple[int, int], Verdict]:
     return {(first, second): Verdict(verdict) for first, second, verdict in rows}
 
 
-def animals_told_apart(record: Record) -> dict[tuple[int, int], Verdict]:
-    """By the ids of two animals, the lower first."""
-    rows = record.rows("SELECT first_id, second_id, verdict FROM judgements WHERE NOT deleted")
-    return {(first, second): Verdict(verdict) for first, second, verdict in rows}
-
-
 def judged_since(record: Record, revision: int) -> set[int]:
     """Ids of the animals of every pair whose verdict was given, changed or undone."""
     rows = record.rows(

@@ -47,9 +47,9 @@ class Pool:
         return self._gallery is not None
 
     def enrol(self, progress: Progress) -> None:
-        """Every animal that it lacks, and that has a name or may get one."""
+        """Every animal that it lacks. Even an unidentifiable one may get a name, after an undo."""
         record, present = self._store.record, {animal.id for animal in self._rows if animal}
-        lacking = {each for (each,) in record.rows("SELECT id FROM animals WHERE NOT unidentifiable")} - present
+        lacking = {each for (each,) in record.rows("SELECT id FROM animals")} - present
         animals = queries.animals_among(record, lacking)
         matcher, spool = self._matcher or self._own_fit(animals, progress), Spool()
         for start in range(0, len(animals), upkeep.BATCH):

@@ -56,6 +56,10 @@ class ReviewQueue:
             for each in encounter.animals
         )
 
+    def can_be_dealt(self, encounter: Encounter) -> bool:
+        """Candidates from before the last newcomer will do, while it is searched for again."""
+        return any((each.key, True) in self._standings for each in encounter.animals) or self.ready(encounter)
+
     def complete(self, encounter: Encounter) -> bool:
         """Whether it has been compared with every animal that has a name."""
         self.catch_up()
@@ -74,7 +78,8 @@ class ReviewQueue:
     def confident(self, least: float = CONFIDENT) -> Iterator[Match]:
         """Never one that a person has had doubts about."""
         for encounter in filter(self.ready, self.waiting()):
-            if any(map(self._promising, encounter.picks)) and not judged_against(self.record, encounter.ids):
+            promising = any(map(self._promising, encounter.picks)) and not any(each.flag for each in encounter.animals)
+            if promising and not judged_against(self.record, encounter.ids):
                 first = self.candidates(encounter)[:1]
                 yield from (Match(encounter, each) for each in first if (each.probability or 0) >= least)
 
@@ -109,7 +114,10 @@ class ReviewQueue:
         if not pool or pool.revision < arrival or (pool.fit, pool.settings) != (fresh.fit, fresh.settings):
             pool = self._pool = fresh
         # Confident matches need only the first search, and give the reviewer work while the second is made.
-        for kinds in [[False], [True]] if pool.fit else [[False, True]] if pool.has_catalog else [[True]]:
+        # When they are made again, it is the second that a new individual waits for.
+        again = any(among_unnamed for _, among_unnamed in self._standings)
+        in_turn = [[True], [False]] if again and arrival == self._last_named_arrival else [[False], [True]]
+        for kinds in in_turn if pool.fit else [[False, True]] if pool.has_catalog else [[True]]:
             due = partial(self._due, kinds, pool.fit, arrival)
             stage = "Searching the catalog" if False in kinds else "Matching new photos with each other"
             if True in kinds and due():
@@ -157,7 +165,7 @@ class ReviewQueue:
         """By animal: a confident match's individual, or else a number below zero for its encounter."""
         presumed: dict[int, int] = {}
         for encounter in self.encounters.all():
-            alone = [each for animal in encounter.picks if (each := self._usable(animal, False))]
+            alone = [each for animal in encounter.picks if (each := self._standings.get((animal.key, False)))]
             sure = [each.best for each in alone if each.best and each.probability >= CONFIDENT]
             named = [each.individual_id for each in queries.animals_among(self.record, sure)] if sure else []
             presumed |= dict.fromkeys(encounter.ids, next(filter(None, named), -encounter.ids[0]))

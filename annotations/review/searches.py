@@ -83,7 +83,7 @@ def arrivals(record: Record, since: int) -> dict[int, int]:
     """The animals that a search from before cannot have seen, each with the revision at which it came."""
     rows = record.rows(
         """WITH later AS (SELECT id, table_name, row_id FROM changes
-            WHERE id > ? AND (field = 'mask_id' OR field IN ('deleted', 'unidentifiable') AND new = 0))
+            WHERE id > ? AND (field = 'mask_id' OR field = 'deleted' AND new = 0))
         SELECT row_id, id FROM later WHERE table_name = 'animals'
         UNION ALL SELECT animals.id, later.id FROM later JOIN animals ON photo_id = row_id WHERE table_name = 'photos'
         ORDER BY 2""",

@@ -1,6 +1,7 @@
 """Blind second review: another person names a decided encounter without seeing its name."""
 
 import json
+import zlib
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from random import Random
@@ -61,8 +62,8 @@ def next_question(catalog: Catalog, reviewer: str, progress: Progress = silent) 
     record, lookalikes = catalog.record, Lookalikes(gallery)
     barred = _named_by(record, reviewer) | _reviewed(record)
     sql = f"""SELECT json_group_array(id) FROM {LIVE} WHERE +individual_id IS NOT NULL AND flag IS NULL
-        GROUP BY individual_id, {ENCOUNTER} ORDER BY min(id) * 2654435761 % 4294967296"""
-    for (listed,) in record.rows(sql):
+        GROUP BY individual_id, {ENCOUNTER} ORDER BY (min(id) * 2654435761 + ?) % 4294967296"""
+    for (listed,) in record.rows(sql, zlib.crc32(name_key(reviewer).encode())):  # each starts elsewhere in it
         if not barred.isdisjoint(ids := json.loads(listed)) or not (encounter := queries.animals_among(record, ids)):
             continue
         earlier = [each for each in catalog.animals(encounter[0].individual) if each.id not in ids]
@@ -84,7 +85,9 @@ def answer(record: Record, question: Question, reviewer: str, match: Animal | No
     with record.action("Gave a second opinion", reviewer) as action:
         edits.require_unchanged(action, animal)
         ids = [each.id for each in encounter_of(record, animal)]
-        sql = f"SELECT author FROM {_NAMINGS} AND row_id IN (SELECT value FROM json_each(?)) ORDER BY changes.id"
+        # The last is the decider: whoever last named it, rather than merged it or undid something.
+        sql = f"""SELECT author FROM {_NAMINGS} AND row_id IN (SELECT value FROM json_each(?))
+            ORDER BY undoes IS NULL AND summary NOT LIKE 'Merged %', changes.id"""
         deciders = [author for (author,) in record.rows(sql, json.dumps(ids))]
         if name_key(reviewer) in map(name_key, deciders):
             raise ResightError(f"{reviewer} named this animal. A second opinion must be another person’s.")

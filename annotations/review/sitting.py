@@ -53,7 +53,6 @@ class Sitting:
         self._holder, self._lock = uuid.uuid4().hex, threading.RLock()
         self._hand: list[int] = []  # an animal of each encounter that it has been dealt
         self._later: dict[int, None] = {}
-        self._unticked: set[int] = set()
         self._on_show: Question | None = None
         self._asked: LRUCache[str, Question] = LRUCache(256)
         self._done: list[tuple[int | None, Question]] = []  # actions, to undo
@@ -115,13 +114,13 @@ class Sitting:
         with self._lock:
             if not self._done:
                 raise ResightError("Nothing is left to undo here. The History screen has the earlier changes.")
-            action_id, question = self._done.pop()
-            if action_id:
-                history.undo(self._record, action_id, self.author)
+            action_id, question = self._done[-1]
+            kept = history.undo(self._record, action_id, self.author).kept if action_id else 0
+            self._done.pop()
             self._later = {each: None for each in self._later if each not in question.encounter.ids}
             self._asked[question.id] = question
             self.turn_to(question.id)
-            return "Undone"
+            return "Undone, except for what was decided again since" if kept else "Undone"
 
     def turn_to(self, question_id: str) -> None:
         """The person is looking at this one, so it stays on show for as long as it is open."""
@@ -133,7 +132,7 @@ class Sitting:
     def sheet(self) -> list[Match]:
         """Confident matches to accept at once, which no one else is dealt meanwhile."""
         with self._lock:
-            taken = claims.held_by_others(self._record, self._holder) | self._unticked
+            taken = claims.held_by_others(self._record, self._holder)
             free = (each for each in self.queue.confident() if taken.isdisjoint(each.encounter.ids))
             return self.hold(list(islice(free, SHEET_SIZE)))
 
@@ -147,8 +146,7 @@ class Sitting:
 
     def accept(self, ticked: Sequence[Match], unticked: Sequence[Match]) -> dict[Encounter, str]:
         """The unticked are left for a closer look, pair by pair."""
-        self._unticked.update(one for each in unticked for one in each.encounter.ids)
-        return answers.accept(self._record, ticked, self.author)
+        return answers.accept(self._record, ticked, self.author, unticked)
 
     def _question(self, question_id: str) -> Question:
         with self._lock:
@@ -209,10 +207,8 @@ class Sitting:
                 raise Conflict(f"{first.individual} has turned up as a candidate for {what}. Compare it first.")
 
     def _dealt(self) -> list[Encounter]:
-        queue = self.queue
-        queue.catch_up()
-        offered = filter(queue.ready, queue.waiting()) if self._retries is None else self._open(self._retries)
-        dealt = self._free(chain(self._open(self._hand), (each for each in offered if each.ids[0] not in self._later)))
+        self.queue.catch_up()
+        dealt = self._free(chain(self._open(self._hand), self._offered()))
         if not dealt:  # only those left for later remain
             self._later, dealt = {}, self._free(self._open(self._later))
         with self._record.transaction():
@@ -220,6 +216,12 @@ class Sitting:
             claims.hold(self._record, self._holder, (one for each in hand for one in each.ids))
         self._hand = [each.ids[0] for each in hand]
         return hand
+
+    def _offered(self) -> Iterator[Encounter]:
+        """A generator, so that a full hand sorts no queue."""
+        queue = self.queue
+        offered = filter(queue.can_be_dealt, queue.waiting()) if self._retries is None else self._open(self._retries)
+        yield from (each for each in offered if each.ids[0] not in self._later)
 
     def _unchanged(self, encounter: Encounter) -> bool:
         sql = "SELECT 1 FROM animals WHERE id = ? AND version = ?"

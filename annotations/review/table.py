@@ -81,11 +81,11 @@ def _decide(action: Action, queue: ReviewQueue, row: Mapping[str, str], made: se
     numbered = {str(number): photo for number, photo in enumerate(photos, 1)}
     if name and decision not in ("same", "new"):
         raise ResightError(f'"{said}" cannot go with the individual {name}. Clear one of the two cells.')
-    if decision == "new":
+    if decision == "new" and not _CODE.fullmatch(name):
         name = tidy_name(name or answers.next_name(record))
         action.summary = f"New individual {name} in {what}"
         answers.name(action, encounter, name, new=name_key(name) not in made)
-    elif decision == "same" or decision.isdecimal():
+    elif decision in ("same", "new") or decision.isdecimal():
         if other := _CODE.fullmatch(name):
             name = answers.owner_of(record, int(other[1]))
         elif not name:

@@ -12,7 +12,6 @@ from reid_core.catalog.corrections import Corrections
 from reid_core.catalog.decisions import decide
 from reid_core.catalog.examining import Examiner, examine_here
 from reid_core.catalog.gallery_moving import move_gallery
-from reid_core.catalog.gallery_places import bucket_address
 from reid_core.catalog.history import Event, events
 from reid_core.catalog.identification import Candidate, FoundAnimal, Identification, Result, as_one_encounter
 from reid_core.catalog.importing import ImportReport, import_entries
@@ -107,7 +106,7 @@ class Catalog:
 
     def move_gallery(self, place: str, progress: Progress = silent) -> None:
         """To `s3://BUCKET/PREFIX`, or with `local` back into the catalog's folder."""
-        move_gallery(self.store, bucket_address(place), progress)
+        move_gallery(self.store, place, progress)
 
     def counts(self) -> Counts:
         return queries.counts(self.record)

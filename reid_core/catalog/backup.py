@@ -32,7 +32,8 @@ _MEMBER = re.compile(
 )
 _MOST_CONTENTS_BYTES = 200_000_000
 _AS_IN_A_NEW_FOLDER = """UPDATE settings SET fit = NULL, gallery = NULL;
-    UPDATE jobs SET requested = finished + 1, error = NULL; DELETE FROM import_files; DELETE FROM imports;"""
+    UPDATE jobs SET requested = finished + 1, error = NULL; DELETE FROM import_files; DELETE FROM imports;
+    DELETE FROM label_studio_tasks; DELETE FROM label_studio_link;"""  # the project is the original's
 _NAMES_OF_FILES = """SELECT digest || suffix FROM photos UNION ALL SELECT key FROM masks
     UNION ALL SELECT uid FROM settings UNION ALL SELECT file FROM models"""
 

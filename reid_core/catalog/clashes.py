@@ -16,11 +16,11 @@ Answers = Mapping[str, str | None]
 @dataclass(frozen=True)
 class Clash:
     theirs: Individual
-    ours: Individual  # has that name now, or had it before
+    ours: Individual  # shares a name with it, present or former
     shared_photos: int  # in which both catalogs name it so
 
     def __str__(self) -> str:
-        now = "" if name_key(self.ours.name) == name_key(self.theirs.name) else f", now called {self.ours.name}"
+        now = "" if name_key(self.ours.name) == name_key(self.theirs.name) else f", called {self.ours.name}"
         photos = f"{self.ours.photos} photo(s) here{now}; {self.theirs.photos} there; {self.shared_photos} in both"
         return f"{self.theirs.name}: {photos}"
 
@@ -36,11 +36,11 @@ class UnansweredClashes(ResightError):
 
 def clashes(ours: Record, theirs: Record) -> list[Clash]:
     known = {name_key(name): each for each in queries.individuals(ours) for name in (each.name, *each.former_names)}
-    return [
-        Clash(each, known[key], _shared_photos(ours, known[key].id, theirs, each.id))
-        for each in queries.individuals(theirs)
-        if (key := name_key(each.name)) in known
-    ]
+    found = []
+    for each in queries.individuals(theirs):
+        if our := next(filter(None, (known.get(name_key(name)) for name in (each.name, *each.former_names))), None):
+            found.append(Clash(each, our, _shared_photos(ours, our.id, theirs, each.id)))
+    return found
 
 
 def names_here(ours: Record, theirs: Record, answers: Answers) -> dict[int, str]:
@@ -54,7 +54,9 @@ def names_here(ours: Record, theirs: Record, answers: Answers) -> dict[int, str]
     names = {each.id: each.name for each in queries.individuals(theirs)}
     taken = set(map(name_key, names.values()))
     for key, answer in given.items():
-        if answer is not SAME:
+        if answer is SAME:
+            names[found[key].theirs.id] = found[key].ours.name
+        else:
             their_id, holder = found[key].theirs.id, queries.known_individual(ours, answer)
             # A holder that shares its photos is this very individual, from an earlier join.
             if name_key(answer) in taken or (holder and not _shared_photos(ours, holder, theirs, their_id)):

@@ -103,7 +103,7 @@ def _examined(cases: Sequence[Case | None], orders: dict[str, Any]) -> list[Find
     import ray.data
 
     findings: list[Findings] = [[] for _ in cases]
-    rows = [{"at": at, "case": pickle.dumps(_portable(case))} for at, case in enumerate(cases) if case]
+    rows = [{"at": at, "case": pickle.dumps(_portable(case))} for at, case in enumerate(cases) if case and case.entries]
     on_a_node: Any = _on_a_node
     if not rows:
         return findings

@@ -49,7 +49,8 @@ class Gallery:
         try:
             search = self._open(shelf).search().select(["key"]).limit(most)
             return list((search.where(_among(among)) if among else search).to_arrow()["key"].to_pylist())
-        except UNREADABLE:
+        except UNREADABLE as error:
+            self.place.require_damage(error)
             return []
 
     def read(self, shelf: Shelf, keys: Collection[str]) -> dict[str, Any]:

@@ -4,19 +4,17 @@ from contextlib import suppress
 
 from reid_core.catalog import upkeep
 from reid_core.catalog.gallery import Gallery
-from reid_core.catalog.gallery_places import place_of
+from reid_core.catalog.gallery_places import address_under, place_of
 from reid_core.catalog.store import Store, entry_shelves, feature_shelves
 from reid_core.errors import ResightError
 from reid_core.progress import Progress
 
 
-def move_gallery(store: Store, bucket: str | None, progress: Progress) -> None:
+def move_gallery(store: Store, place: str, progress: Progress) -> None:
     """What cannot be read at the old place is computed again."""
     with store.writer_lock:
-        old, new = (
-            store.gallery,
-            Gallery(place_of(store.folder, store.record.value("SELECT uid FROM settings"), bucket)),
-        )
+        address = address_under(place, store.record.value("SELECT gallery FROM settings"))
+        old, new = store.gallery, Gallery(place_of(store.folder, address))
         new.names()  # refuses a place that cannot be reached
         if new.place.address == old.place.address:
             return
@@ -34,7 +32,7 @@ def move_gallery(store: Store, bucket: str | None, progress: Progress) -> None:
             progress("Copying the gallery", done, len(batches))
             new.write(shelf, old.read(shelf, keys))
         with store.record.transaction():
-            store.record.rows("UPDATE settings SET gallery = ?", bucket)
+            store.record.rows("UPDATE settings SET gallery = ?", address)
         upkeep.refresh(store, progress)
         for shelf in held:
             old.drop(shelf.name)

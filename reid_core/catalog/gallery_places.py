@@ -2,6 +2,7 @@
 
 import os
 import re
+import secrets
 import shutil
 from datetime import timedelta
 from functools import cached_property
@@ -32,6 +33,9 @@ class Place:
         shutil.rmtree(Path(self.address, f"{name}.lance"), ignore_errors=True)
         self._forget()
 
+    def require_damage(self, error: Exception) -> None:
+        """Raises if a failed read does not show that a table is missing or damaged."""
+
     def _forget(self) -> None:
         vars(self).pop("database", None)  # its caches would outlive a table
 
@@ -46,15 +50,22 @@ class Bucket(Place):
         try:
             return set(self.database.list_tables().tables)
         except (OSError, RuntimeError, ValueError) as error:
-            raise ResightError(
-                f"The gallery at {self.address} cannot be reached. Check the bucket, the connection and the AWS_ "
-                f"variables, or build it here with `resight gallery --to {LOCAL}`. ({str(error)[:300]})"
-            ) from error
+            raise self._out_of_reach(error) from error
+
+    def require_damage(self, error: Exception) -> None:
+        if not isinstance(error, FileNotFoundError) and "not found" not in str(error).lower():
+            raise self._out_of_reach(error) from error
 
     def drop(self, name: str) -> None:
         if name in self.names():
             self.database.drop_table(name)
         self._forget()
+
+    def _out_of_reach(self, error: Exception) -> ResightError:
+        return ResightError(
+            f"The gallery at {self.address} cannot be reached. Check the bucket, the connection and the AWS_ "
+            f"variables, or build it here with `resight gallery --to {LOCAL}`. ({str(error)[:300]})"
+        )
 
     def _options(self) -> dict[str, str]:
         # Without keys, LanceDB would go looking for a cloud's metadata service.
@@ -67,13 +78,15 @@ class Bucket(Place):
         return options
 
 
-def bucket_address(typed: str) -> str | None:
-    """None for the catalog's own folder."""
-    if typed != LOCAL and not _BUCKET_AND_PREFIX.fullmatch(typed := typed.strip().rstrip("/")):
+def address_under(typed: str, present: str | None) -> str | None:
+    """None for the catalog's own folder. Each gallery has a prefix to itself, as upkeep drops unknown tables."""
+    if typed == LOCAL:
+        return None
+    if not _BUCKET_AND_PREFIX.fullmatch(prefix := typed.strip().rstrip("/")):
         raise ResightError(f"A gallery is at s3://BUCKET/PREFIX or `{LOCAL}`, not at {typed!r}.")
-    return None if typed == LOCAL else typed
+    is_there = present and prefix in (present, present.rpartition("/")[0])
+    return present if is_there else f"{prefix}/resight-{secrets.token_hex(8)}"
 
 
-def place_of(catalog_folder: Path, catalog_uid: str = "", bucket: str | None = None) -> Place:
-    """Each catalog has a prefix to itself, as its upkeep drops every table that it does not know."""
-    return Bucket(f"{bucket}/resight-{catalog_uid}") if bucket else Place(str(catalog_folder / "gallery"))
+def place_of(catalog_folder: Path, address: str | None = None) -> Place:
+    return Bucket(address) if address else Place(str(catalog_folder / "gallery"))

@@ -25,7 +25,8 @@ class Stopped(ResightError):
 
 
 class JobJournal(Journal):
-    def __init__(self, record: Record, job: ImportJob, progress: Progress) -> None:
+    def __init__(self, record: Record, job: ImportJob, progress: Progress, unattended: bool = False) -> None:
+        self._unattended = unattended
         self._record, self._job, self._progress = record, job, progress
         self._keys: deque[str] = deque()  # of the entries that are still to be noted
         self._done_before, self._counted = 0, _tally(ImportReport())
@@ -46,6 +47,8 @@ class JobJournal(Journal):
             with record.transaction():
                 record.rows("DELETE FROM import_files WHERE import_id = ?", job.id)
                 record.rows("UPDATE imports SET action_id = NULL WHERE id = ?", job.id)
+            if self._unattended:
+                raise Stopped("It was undone, or other photos are now at its path. Going on starts it over.")
         self._keys, self._done_before = deque(key for key in keyed if key not in done), len(done)
         return [keyed[key] for key in self._keys]
 

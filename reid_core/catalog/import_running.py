@@ -58,14 +58,14 @@ def _lock(catalog: Catalog) -> FileLock:
 def _run(
     catalog: Catalog, job: ImportJob, entries: Sequence[Entry] | None, progress: Progress, examiner: Examiner
 ) -> None:
-    jobs, journal = ImportJobs(catalog.record), JobJournal(catalog.record, job, progress)
+    jobs, journal = ImportJobs(catalog.record), JobJournal(catalog.record, job, progress, entries is None)
     try:
         if entries is None:
             journal.progress("Looking through the source", 0, 1)
             entries = job.request.entries(catalog.folder)
         catalog.import_photos(entries, job.request.crops, job.author, journal.progress, job.title, journal, examiner)
-    except (Stopped, KeyboardInterrupt):
-        jobs.end(job, State.STOPPED)
+    except (Stopped, KeyboardInterrupt) as stop:
+        jobs.end(job, State.STOPPED, str(stop) or None)
         raise
     except ResightError as error:
         jobs.end(job, State.FAILED, str(error))

@@ -114,7 +114,7 @@ def _read(store: Store, crops: bool, group: list[Entry]) -> tuple[list[_Read | B
         return [error] * len(group), None
     results = [_checked(entry, photo, is_crop, before) for entry in group]
     new = [each.entry for each in results if isinstance(each, _Read) and each.is_new]
-    return results, Case(photo, new, is_crop) if new else None
+    return results, Case(photo, new, is_crop)
 
 
 def _kept(

@@ -46,7 +46,7 @@ class Store:
     def __init__(self, folder: Path, record: Record) -> None:
         self.folder, self.record = folder, record
         self.originals, self.fits = Originals(folder), Fits(folder)
-        self._gallery_at = cache(lambda uid, bucket: Gallery(place_of(folder, uid, bucket)))
+        self._gallery_at = cache(lambda address: Gallery(place_of(folder, address)))
         self.writer_lock = FileLock(folder / "writer.lock")  # its holder alone writes the gallery and the fits
         self._recent: LRUCache[tuple[str, Shelf], Any] = LRUCache(512)
         self._recent_lock = threading.Lock()
@@ -54,7 +54,7 @@ class Store:
     @property
     def gallery(self) -> Gallery:
         """Wherever the record says that it is now."""
-        return self._gallery_at(*self.record.rows("SELECT uid, gallery FROM settings")[0])
+        return self._gallery_at(self.record.value("SELECT gallery FROM settings"))
 
     def photo(self, of: Animal | StoredPhoto) -> Photo:
         return self.originals.read(of.digest, of.suffix, of.file)

@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 from reid_core.catalog.api import Catalog
 from reid_core.errors import ResightError
 from reid_core.files import write_whole
+from resight.workbench.state import team
 from resight.workbench.state.preferences import home
 
 _FILE = "published-in-demo.txt"  # not in the catalog's folder, so that a copy of that is not published too
@@ -16,9 +17,14 @@ _FILE = "published-in-demo.txt"  # not in the catalog's folder, so that a copy o
 logger = logging.getLogger(__name__)
 
 
+def _note() -> Path:
+    """A team's choice is apart from the host's own, and reaches only the demo behind its login."""
+    return team.root / f".{_FILE}" if team.root else home() / _FILE
+
+
 def published_folder() -> Path | None:
     try:
-        return Path((home() / _FILE).read_text("utf-8"))
+        return Path(_note().read_text("utf-8"))
     except FileNotFoundError:
         return None
 
@@ -26,9 +32,9 @@ def published_folder() -> Path | None:
 def publish(folder: Path | None) -> None:
     """In place of any other; None publishes none."""
     if folder is None:
-        (home() / _FILE).unlink(missing_ok=True)
+        _note().unlink(missing_ok=True)
     else:
-        write_whole(home() / _FILE, str(folder.resolve()).encode())
+        write_whole(_note(), str(folder.resolve()).encode())
 
 
 class Host:

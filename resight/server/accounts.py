@@ -62,6 +62,11 @@ class Accounts:
             return None
         return user["ticket"] if user else None
 
+    def log_out(self, name: str) -> None:
+        """Everywhere, so that no open tab goes on under the name."""
+        with self._changing(name) as kept:
+            kept["users"][name_key(name)]["ticket"] = secrets.token_hex(16)
+
     def holder_of(self, ticket: str | None) -> str | None:
         return next((user["name"] for user in self._users() if user["ticket"] == ticket), None)
 
@@ -75,6 +80,8 @@ class Accounts:
     def _changing(self, existing: str | None = None) -> Iterator[dict[str, Any]]:
         with FileLock(self._path.with_suffix(".lock")):
             kept: dict[str, Any] = {"users": {}} | read_secrets(self._path)
+            if self._path.exists() and not read_secrets(self._path):
+                raise ResightError(f"{self._path} cannot be read. Mend it, or delete it and add the users again.")
             if existing is not None and folded_name(existing) not in kept["users"]:
                 raise ResightError(f"There is no user {existing}. `resight users` lists them.")
             yield kept

@@ -72,6 +72,8 @@ class Login:
             name, password, leaving = str(form.get("name", "")), str(form.get("password", "")), "log-out" in form
         request.session.clear()
         if leaving:
+            if user:
+                await run_in_threadpool(self._accounts.log_out, user)
             return RedirectResponse(LOGIN_PATH, 303)
         who = request.client.host if request.client else "", folded_name(name)
         async with self._one_at_a_time:

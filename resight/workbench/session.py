@@ -15,7 +15,7 @@ from resight.workbench.state.preferences import read_preferences
 
 def open_catalog() -> library.OpenCatalog:
     if "folder" not in st.session_state or not Catalog.exists(st.session_state["folder"]):
-        st.session_state["folder"] = str(library.starting_folder())
+        st.session_state["folder"] = str(library.starting_folder(author()))
     return library.opened(Path(st.session_state["folder"]))
 
 
@@ -24,14 +24,14 @@ def catalog() -> Catalog:
 
 
 def switch_catalog(folder: Path, create: bool = False) -> None:
-    st.session_state["folder"] = str(library.visit(folder, create))
+    st.session_state["folder"] = str(library.visit(folder, create, author()))
     st.session_state.pop("individual", None)
 
 
 def author() -> str:
     if team.root:
         return unquote(st.context.headers[team.USER_HEADER])
-    return author_or_login(read_preferences().author)
+    return author_or_login(st.session_state.get("tab-author") or read_preferences().author)
 
 
 def corrections() -> Corrections:

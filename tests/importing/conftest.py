@@ -1,7 +1,6 @@
 import pytest
 
 from reid_core import Catalog
-from tests.cli.conftest import resight  # noqa: F401
 
 
 @pytest.fixture

@@ -31,7 +31,7 @@ def run(catalog, card, at=None, do=None):
     """Calls `do` once `at` photos are recorded."""
 
     def progress(stage, done, total):
-        if stage == READING and done == at + 1:
+        if stage == READING and done == at:
             do()
 
     request = ImportRequest(card, crops=True)
@@ -153,3 +153,14 @@ def test_a_request_is_stored_with_whole_paths(tmp_path, monkeypatch):
     stored = ImportRequest.from_json(ImportRequest(Path("card"), True, options).to_json())
     assert (stored.source, stored.options.detections) == (tmp_path / "card", str(tmp_path / "md.json"))
     assert stored.options.columns == options.columns
+
+
+def test_the_app_does_not_go_on_with_another_card_unasked(catalog, tmp_path):
+    jobs = ImportJobs(catalog.record)
+    with pytest.raises(KeyboardInterrupt):
+        run(catalog, fill(tmp_path / "card", range(3)), 2, press_ctrl_c)
+    fill(tmp_path / "card", range(10, 13))
+    for state, photos in ((State.STOPPED, 2), (State.FINISHED, 5)):
+        jobs.go_on(jobs.all()[0].id)
+        run_next(catalog)
+        assert (jobs.all()[0].state, catalog.counts().photos) == (state, photos)

@@ -73,7 +73,7 @@ def test_a_former_name_clashes_too(ours, theirs):
         ours.join(theirs.folder)
     assert list(map(str, raised.value.clashes)) == [
         "z1: 1 photo(s) here; 2 there; 1 in both",
-        "Z2: 1 photo(s) here, now called Bold; 1 there; 0 in both",
+        "Z2: 1 photo(s) here, called Bold; 1 there; 0 in both",
     ]
 
 
@@ -146,3 +146,12 @@ def test_the_command_stops_with_the_list_and_names_a_lost_photo(resight, ours, t
     assert ran.status == 1
     assert "Failed: 6.jpg: there is no such file" in ran.err
     assert [each.name for each in ours.individuals()] == ["007", "Z1", "Z2", "Z2 (south)"]
+
+
+def test_a_name_that_the_other_catalog_has_changed_still_clashes(tmp_path):
+    ours, theirs = catalog_of(tmp_path / "ours", {1: "Z12"}), catalog_of(tmp_path / "theirs", {2: "Z12"})
+    theirs.correct().rename("Z12", "Bob")
+    with pytest.raises(ResightError, match="need an answer"):
+        ours.join(theirs.folder)
+    ours.join(theirs.folder, {"Bob": None})
+    assert names_of(ours) == {"1.jpg": "Z12", "2.jpg": "Z12"}

@@ -169,3 +169,13 @@ def test_a_catalog_without_any_name_can_be_started_by_review(season, tmp_path):
         "ID-002",
         "ID-001",
     ]
+
+
+def test_an_unticked_match_is_on_no_ones_sheet_and_loses_its_flag_with_its_name(season, calibrate):
+    calibrate()
+    (queue := ReviewQueue(season)).prepare()
+    sitting = Sitting(queue, "Ana")
+    sitting.accept([], sheet := sitting.sheet())
+    assert (len(sheet), list(queue.confident())) == (2, [])
+    say(sitting, "known.jpg", Answer.SAME)
+    assert animal(season, "known.jpg").flag is None

@@ -72,10 +72,20 @@ def test_a_member_decides_under_their_name_and_stays_inside_the_root(team, page,
         page.keyboard.press("Enter")
         see(page, outcome)
 
+    press(page, "Catalogs")
+    page.get_by_role("textbox", name="Name of a new catalog").fill("Second park")
+    press(page, "Create")
+    see(page, "This catalog is empty")
+    page.reload()
+    expect(page.get_by_role("heading", name="Second park")).to_be_visible()
+    assert team.client(SECOND).post("/api/identify", files={"photos": b"x"}).status_code == 400  # which catalog?
+
+    elsewhere = team.client(FIRST)
     page.goto(f"{team.url}/account")
     see(page, f"You are logged in as {FIRST}")
     press(page, "Log out")
     expect(page.get_by_role("button", name="Log in")).to_be_visible()
+    assert elsewhere.get("/_stcore/health").status_code == 401
 
 
 def test_an_open_tab_ends_with_its_user(team, page):

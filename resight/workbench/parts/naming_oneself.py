@@ -14,8 +14,12 @@ def ask_author(label: str, key: str, for_this_tab: bool = False, **looks: Any) -
     if team.root:
         st.markdown(f":material/person: {plain(session.author())}", width="content")
         return session.author()
-    if for_this_tab:
-        looks["persist_state"] = "session"
-    else:
-        looks["on_change"] = lambda: change_preferences(author=st.session_state[key].strip())
-    return (st.text_input(label, session.author(), key=key, **looks) or "").strip() or session.author()
+
+    def keep() -> None:
+        st.session_state["tab-author"] = name = st.session_state[key].strip()
+        if not for_this_tab:
+            change_preferences(author=name)
+
+    st.session_state[key] = session.author()
+    st.text_input(label, key=key, on_change=keep, **looks)
+    return session.author()

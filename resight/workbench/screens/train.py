@@ -1,6 +1,6 @@
 """Train: teach a method the catalog's own animals."""
 
-import os
+import re
 from dataclasses import asdict
 from functools import partial
 
@@ -94,8 +94,12 @@ def _ask_training(catalog: Catalog, name: str, running: bool) -> None:
 
 
 def _within_reach(change: str) -> str:
-    """A setting may name a file or a folder of weights, where it does not name published ones."""
-    name, _, value = change.partition("=")
-    if team.root and value and any(os.path.lexists(each) for each in (os.path.expanduser(value), team.root / value)):  # noqa: PTH111
-        return f"{name}={team.reachable(value)}"
+    """`start` may be a file of weights, where it is not the bare name of published ones."""
+    name, _, value = (part.strip() for part in change.partition("="))
+    if not team.root or name != "start":
+        return change
+    if (path := team.reachable(value)).is_file():
+        return f"start={path}"
+    if not re.fullmatch(r"[\w-]+(\.pt|\.yaml)?", value):
+        raise ResightError(f"There is no file {path}.")
     return change

@@ -26,7 +26,7 @@ def show() -> None:
     st.title("Visitors")
     st.markdown(
         "In the [demo](/demo/), partners try their own photos with nothing installed. It opens for those who can open "
-        "this screen; the command `resight demo --host 0.0.0.0` lets anyone in."
+        "this screen; the command `resight demo --host 0.0.0.0 --publish DIR` lets anyone in."
     )
     _show_switch(catalog)
     waiting = offers.waiting_offers(catalog.folder)

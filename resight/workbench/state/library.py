@@ -85,12 +85,14 @@ def opened(folder: Path, create: bool = False) -> OpenCatalog:
         return _open[folder]
 
 
-def visit(folder: Path, create: bool = False) -> Path:
-    """Opens a catalog and, on a person's own computer, remembers it for the next start."""
-    folder = opened(folder, create).catalog.folder
+def visit(folder: Path, create: bool = False, user: str | None = None) -> Path:
+    """Opens a catalog, and remembers it for the next start or, on a team's server, for the user's next tab."""
+    folder, before = opened(folder, create).catalog.folder, read_preferences()
     if not team.root:
-        others = [each for each in read_preferences().recent if each != str(folder)]
+        others = [each for each in before.recent if each != str(folder)]
         change_preferences(recent=[str(folder), *others][:MOST_RECENT])
+    elif user:
+        change_preferences(last_of_user=before.last_of_user | {user: str(folder)})
     return folder
 
 
@@ -101,12 +103,15 @@ def known_folders() -> list[Path]:
     return [folder for folder in dict.fromkeys([*first, *others]) if Catalog.exists(folder)]
 
 
-def starting_folder() -> Path:
+def starting_folder(user: str | None = None) -> Path:
     """The last catalog that still opens. A newcomer gets an empty one."""
-    for folder in known_folders():
+    folders = known_folders()
+    if team.root and (last := Path(read_preferences().last_of_user.get(user or "", ""))).is_relative_to(team.root):
+        folders.insert(0, last)
+    for folder in folders:
         with suppress(ResightError):
-            return visit(folder)
-    return visit(team.catalogs_folder() / FIRST_CATALOG, create=True)
+            return visit(folder, user=user)
+    return visit(team.catalogs_folder() / FIRST_CATALOG, create=True, user=user)
 
 
 def new_folder(name: str) -> Path:

@@ -17,6 +17,7 @@ _lock = threading.Lock()
 class Preferences:
     author: str = ""
     recent: list[str] = field(default_factory=list)  # catalog folders, the last used first
+    last_of_user: dict[str, str] = field(default_factory=dict)  # the catalog folder, on a team's server
 
 
 def home() -> Path:
