@@ -122,7 +122,7 @@ def test_the_time_limit_ends_a_run_that_has_steps_left(trainable_catalog):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        (["fisher"], "at least 12 named animals of at least 4 individuals. There are 8 of 4."),
+        (["fisher"], "at least 12 named animals of at least 4 individuals. There are 8 named animals of 4"),
         (["embedding"], "'embedding' cannot be trained"),
         (["fisher", "--preset", "best"], "no preset 'best'"),
         (["fisher", "--set", "steps=many"], "'many' does not suit steps"),

@@ -15,7 +15,8 @@ def instant(day: date) -> float:
 
 
 def time_axis(field: str) -> dict[str, Any]:
-    axis = {"format": "%Y-%m-%d", "labelOverlap": True, "labelSeparation": 12}
+    whole_days = "utchours(datum.value) ? '' : datum.label"
+    axis = {"format": "%Y-%m-%d", "labelExpr": whole_days, "labelOverlap": "greedy", "labelSeparation": 12}
     return {"field": field, "type": "temporal", "title": None, "scale": {"type": "utc", "padding": 14}, "axis": axis}
 
 

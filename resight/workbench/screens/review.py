@@ -4,7 +4,7 @@ import streamlit as st
 
 from reid_core.wording import counted
 from resight.workbench import session
-from resight.workbench.parts.messages import errors_shown, show_error
+from resight.workbench.parts.messages import errors_shown, plain, show_error
 from resight.workbench.parts.naming_oneself import ask_author
 from resight.workbench.parts.review_pairs import show_pairs, take_presses
 from resight.workbench.parts.review_sheet import show_sheet
@@ -66,7 +66,8 @@ def _show_status(shared: Reviewing) -> None:
         show_progress(st.empty(), shared.started, *progress)
     else:
         aside = [each.set_aside for each in shared.queue.encounters.all()]
-        st.caption(f"{counted(aside.count(False), 'encounter')} to review · {counted(sum(aside), 'old unknown')}")
+        left = f"{counted(aside.count(False), 'encounter')} to review · {counted(sum(aside), 'old unknown')}"
+        st.caption(f"**{plain(shared.queue.catalog.folder.name)}** · {left}")
 
 
 def _why_empty(shared: Reviewing, desk: Desk) -> str:
