@@ -33,7 +33,7 @@ RUNS, BATCH = 3, 20  # after one to warm up
 def inputs(scratch: Path) -> dict[str, tuple[bool, list[Path]]]:
     """Whether they are crops, and a photo for each run."""
     large = [scratch / f"large-{at}.jpg" for at in range(RUNS + 1)]
-    for source, path in zip(photos_under(PHOTOS / "seals"), large, strict=False):
+    for source, path in zip(photos_under(PHOTOS / "frames-savanna"), large, strict=False):
         Image.open(source).convert("RGB").resize((6000, 4000)).save(path, quality=92)
     return {"a crop": (True, photos_under(PHOTOS / "cattle")[: RUNS + 1]), "a 24-megapixel frame": (False, large)}
 

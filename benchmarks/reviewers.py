@@ -34,6 +34,7 @@ STATE = """root => [root.getAttribute("aria-busy") === "false" && root.dataset.p
 
 def review(pages: dict[str, Page], catalog: Catalog, process: psutil.Process) -> dict[str, object]:
     pressed, due, began = Counter[str](), dict.fromkeys(pages, 0.0), time.monotonic()
+    cpu_before = sum(process.cpu_times()[:2])
     waiting, waits, notices, memory = {}, [], Counter[str](), []
     while (left := catalog.counts().animals - catalog.counts().named) or waiting:
         if time.monotonic() - began > LONGEST:
@@ -47,10 +48,11 @@ def review(pages: dict[str, Page], catalog: Catalog, process: psutil.Process) ->
             if pair and name not in waiting and time.monotonic() > due[name]:
                 page.keyboard.press(KEYS[pressed[name] % len(KEYS)] if pair.split(" ")[-1].isdecimal() else "n")
                 pressed[name], due[name], waiting[name] = pressed[name] + 1, time.monotonic() + PAUSE, time.monotonic()
-        time.sleep(0.1)
+        time.sleep(0.5)
     recorded = Counter(each.author for each in catalog.history(limit=10**6) if each.author in pages)
     return {
         "seconds": round(time.monotonic() - began),
+        "server_cpu_seconds": round(sum(process.cpu_times()[:2]) - cpu_before),
         "left": left,
         "pressed": pressed.total(),
         "recorded": recorded.total(),

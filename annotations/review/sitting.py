@@ -54,7 +54,7 @@ class Sitting:
         self._hand: list[int] = []  # an animal of each encounter that it has been dealt
         self._later: dict[int, None] = {}
         self._on_show: Question | None = None
-        self._asked: LRUCache[str, Question] = LRUCache(256)
+        self._asked: LRUCache[str, Question] = LRUCache(4096)  # a slow browser may answer one from many trees ago
         self._done: list[tuple[int | None, Question]] = []  # actions, to undo
 
     def questions(self, ahead: int = AHEAD) -> list[Question]:

@@ -10,11 +10,13 @@ from resight.workbench.parts.review_pairs import show_pairs, take_presses
 from resight.workbench.parts.review_sheet import show_sheet
 from resight.workbench.parts.waiting import show_progress, wait_for
 from resight.workbench.shell import screen
+from resight.workbench.state import team
 from resight.workbench.state.reviewing import Desk, Reviewing, reviewing
 from resight.workbench.state.tasks import Task
 
 PAIRS, SHEET, RETRY = "Pair by pair", "Confident matches", "Old unknowns"
-REFRESH_SECONDS = 1  # for progress, claims, and pictures that were not ready
+# For progress, claims, and pictures that were not ready. A team's tabs share the server's cores.
+REFRESH_SECONDS = 4 if team.root else 1
 
 
 @screen
