@@ -1,8 +1,8 @@
 """Times identifying through the Python API, HTTP, the browser and the command line, with the same photos.
 
-python benchmarks/interfaces.py CATALOG
+python benchmarks/interfaces.py [CATALOG]
 
-CATALOG holds nyala's gallery rows. The photos are from sets that it has never seen. All but the command are warm.
+CATALOG holds nyala's gallery rows, to save importing them. The photos are from other sets. Only the command is cold.
 """
 
 import json
@@ -94,4 +94,7 @@ def main(source: Path, scratch: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
-        main(Path(sys.argv[1]), Path(temporary))
+        nyala = Path(sys.argv[1]) if sys.argv[1:] else Path(temporary, "nyala")
+        if not Catalog.exists(nyala):
+            resight("import", PHOTOS / "nyala" / "labels.csv", "--catalog", nyala, "--crops")
+        main(nyala, Path(temporary))

@@ -1,18 +1,24 @@
-"""Reruns every figure in docs/benchmarks.md, one benchmark at a time. It takes about half an hour on two cores.
+"""Reruns the scripts behind docs/benchmarks.md, one at a time. It takes three to six hours on two cores.
 
 python benchmarks/run_all.py [--hotspotter PYTHON]
 """
 
+import os
 import subprocess
 import sys
 from pathlib import Path
 
-OTHERS = ("large_frame", "growth", "frames", "clicks", "click_latency", "corrections", "idle_sync", "demo_load")
+OTHERS = (
+    *("large_frame", "growth", "frames", "clicks", "click_latency", "corrections", "idle_sync", "demo_load"),
+    *("training", "fins", "teaching", "video speed voting one-step", "review", "hunt", "review_latency", "screens"),
+    *("exports", "import_memory", "interfaces", "reviewers", "cluster"),
+)
 
 if __name__ == "__main__":
-    failed = []
-    for name, options in (("identification", sys.argv[1:]), *((name, []) for name in OTHERS)):
+    failed, folder = [], Path(__file__).resolve().parent
+    environment = os.environ | {"PYTHONPATH": str(folder.parent)}
+    for name, *options in (("identification", *sys.argv[1:]), *map(str.split, OTHERS)):
         print(f"# {name}", flush=True)
-        if subprocess.call([sys.executable, Path(__file__).with_name(f"{name}.py"), *options]):
+        if subprocess.call([sys.executable, folder / f"{name}.py", *options], env=environment):
             failed.append(name)
     sys.exit(f"Failed: {', '.join(failed)}" if failed else 0)
