@@ -81,6 +81,14 @@ def test_a_closed_pipe_ends_quietly():
 
 def test_serve_passes_its_options_on(resight, monkeypatch):
     calls = []
-    monkeypatch.setattr("resight.server.serve", lambda *given, open_browser: calls.append((*given, open_browser)))
-    assert resight("serve").status == resight("serve", "--catalog", "cat", "--port", 8600, "--no-browser").status == 0
-    assert calls == [(None, None, True), (Path("cat"), 8600, False)]
+    monkeypatch.setattr("resight.server.serve", lambda *given: calls.append(given))
+    team = "--host", "0.0.0.0", "--root", "team", "--certificate", "a.pem"
+    assert (
+        resight("serve").status
+        == resight("serve", "--catalog", "cat", "--port", 8600, "--no-browser", *team).status
+        == 0
+    )
+    assert calls == [
+        (None, None, True, "127.0.0.1", None, None),
+        (Path("cat"), 8600, False, "0.0.0.0", Path("team"), Path("a.pem")),
+    ]
