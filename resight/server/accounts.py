@@ -79,9 +79,9 @@ class Accounts:
     @contextmanager
     def _changing(self, existing: str | None = None) -> Iterator[dict[str, Any]]:
         with FileLock(self._path.with_suffix(".lock")):
-            kept: dict[str, Any] = {"users": {}} | read_secrets(self._path)
-            if self._path.exists() and not read_secrets(self._path):
+            if not (kept := read_secrets(self._path)) and self._path.exists():
                 raise ResightError(f"{self._path} cannot be read. Mend it, or delete it and add the users again.")
+            kept.setdefault("users", {})
             if existing is not None and folded_name(existing) not in kept["users"]:
                 raise ResightError(f"There is no user {existing}. `resight users` lists them.")
             yield kept

@@ -29,10 +29,8 @@ def ask_second_opinion(catalog: Catalog) -> None:
         "candidates or not. Stop whenever you like: those done so far are a fair sample."
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        reviewer, key = (
-            ask_author("Your name", "reviewer", for_this_tab=True, width=280),
-            f"second-review-{catalog.folder}",
-        )
+        reviewer = ask_author("Your name", "reviewer", for_this_tab=True, width=280)
+        key = f"second-review-{catalog.folder}"
         if st.session_state.get(key, [None])[0] != reviewer:
             if not st.button("Start", type="primary", icon=":material/play_arrow:"):
                 return
