@@ -1,6 +1,7 @@
 """Boxes around animals, from DETR. Its species guesses are pooled, as it takes a seal for a bird."""
 
 import math
+from itertools import pairwise
 from typing import Any
 
 import torch
@@ -36,5 +37,24 @@ def detect(rgb: Rgb, frame: Box, threshold: float) -> list[tuple[Box, float]]:
 @runtime.loaded_once
 def _network() -> Any:
     network = runtime.load_network("DetrForObjectDetection", DETECTOR)
-    network.model.backbone.to(runtime.FAST_TYPE)
+    _fold_normalisation(network.model.backbone)
+    network.model.backbone.to(runtime.FAST_TYPE, memory_format=torch.channels_last)
     return network
+
+
+def _fold_normalisation(backbone: torch.nn.Module) -> None:
+    """Into the convolution before it, which gives the same numbers without two passes over every feature map."""
+    for block in list(backbone.modules()):
+        for (_, before), (name, norm) in pairwise(list(block.named_children())):
+            if isinstance(before, torch.nn.Conv2d) and hasattr(norm, "running_var"):
+                frozen: Any = norm
+                before.weight, before.bias = torch.nn.utils.fuse_conv_bn_weights(
+                    before.weight,
+                    before.bias,
+                    frozen.running_mean,
+                    frozen.running_var,
+                    1e-5,
+                    frozen.weight,
+                    frozen.bias,
+                )
+                setattr(block, name, torch.nn.Identity())
