@@ -36,6 +36,8 @@ SETTINGS = {
     "CORS_ALLOW_ALL_ORIGINS": "false",
     "ALLOWED_HOSTS": f"{HOST},localhost",
     "ML_BLOCK_LOCAL_IP": "false",  # Resight's ML backend is on this computer
+    "ML_TIMEOUT_HEALTH": "30",  # seconds; it answers slowly while it loads its models
+    "ML_TIMEOUT_SETUP": "30",
 }
 
 

@@ -42,9 +42,10 @@ def test_a_cluster_makes_the_same_catalog_though_a_worker_and_a_node_die(
         run = subprocess.Popen(
             [sys.executable, "-m", "resight", "import", source, *options], stderr=subprocess.PIPE, text=True
         )
-        wait_until(lambda: at_work(node) or run.poll() is not None)
-        (worker := at_work(node)).kill()
-        wait_until(lambda: at_work(node) not in (None, worker) or run.poll() is not None)
+        worker = wait_until(lambda: at_work(node) or run.poll() is not None, 600)
+        assert run.poll() is None, run.stderr.read()
+        worker.kill()
+        wait_until(lambda: at_work(node) not in (None, worker) or run.poll() is not None, 600)
         assert run.poll() is None
         kill_tree(node)
         said = run.communicate(timeout=600)[1]

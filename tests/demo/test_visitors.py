@@ -17,6 +17,8 @@ from reid_core.practice.herd import draw_photo
 from resight.cli import main
 from resight.demo.publishing import publish
 
+http = httpx.Client(timeout=120, limits=httpx.Limits(max_keepalive_connections=0))
+
 
 @pytest.fixture
 def arrive(server):
@@ -56,16 +58,16 @@ def test_visitors_with_the_same_photo_share_nothing(server, arrive, phone_photo)
 def test_an_upload_is_never_served_and_only_its_sender_can_use_it(server, arrive, phone_photo):
     owner, other = arrive(), arrive()
     files = {"files": ("a.jpg", phone_photo(0, 5).read_bytes())}
-    (path,) = httpx.post(f"{server.url}gradio_api/upload", files=files).json()
-    assert httpx.get(f"{server.url}gradio_api/file={path}").status_code == 404
+    (path,) = http.post(f"{server.url}gradio_api/upload", files=files).json()
+    assert http.get(f"{server.url}gradio_api/file={path}").status_code == 404
 
     def send(client):
         event = {"data": [{"path": path, "meta": {"_type": "gradio.FileData"}}, True], "fn_index": 0}
-        return httpx.post(f"{server.url}gradio_api/queue/join", json=event | {"session_hash": client.session_hash})
+        return http.post(f"{server.url}gradio_api/queue/join", json=event | {"session_hash": client.session_hash})
 
     owner.session_hash += "-by-hand"
     assert [send(owner).status_code, send(other).status_code] == [200, 400]
-    httpx.post(f"{server.url}leave/{owner.session_hash}")
+    http.post(f"{server.url}leave/{owner.session_hash}")
 
 
 def test_heic_is_read(arrive, tmp_path):
@@ -94,8 +96,8 @@ def test_the_download_is_a_catalog_with_gps_only_if_asked(server, arrive, phone_
     client.predict([handle_file(phone_photo(21, 0))], "007", True, api_name="/add")
     for locations in (False, True):
         url = server.url + client.predict(locations, api_name="/download")[1]
-        zipfile.ZipFile(io.BytesIO(httpx.get(url).content)).extractall(tmp_path / str(locations))
-        assert httpx.get(url).status_code == 404
+        zipfile.ZipFile(io.BytesIO(http.get(url).content)).extractall(tmp_path / str(locations))
+        assert http.get(url).status_code == 404
         catalog = Catalog(tmp_path / str(locations) / "My Resight catalog")
         assert main(["check", "--catalog", str(catalog.folder)]) == 0
         (animal,) = catalog.animals()

@@ -13,9 +13,10 @@ PASSWORD = "a password for tests"
 
 def wait_until(condition, seconds=120):
     deadline = time.monotonic() + seconds
-    while not condition():
+    while not (outcome := condition()):
         assert time.monotonic() < deadline, "It did not happen in time."
         time.sleep(0.2)
+    return outcome
 
 
 def post_form(url, path, **fields):

@@ -48,8 +48,9 @@ def open_task(page, studio, task, regions):
     expect(page.locator(".lsf-outliner-item")).to_have_count(regions, timeout=PATIENCE)
     canvas = page.locator(".konvajs-content").first
     canvas.wait_for()
-    page.wait_for_timeout(1500)  # the masks are drawn, and the photo fitted, after they are listed
-    box = canvas.bounding_box()
+    box = None
+    while box != (box := canvas.bounding_box()):  # the masks are drawn, and the photo fitted, after they are listed
+        page.wait_for_timeout(1500)
     return lambda x, y: (box["x"] + x / FRAME.width * box["width"], box["y"] + y / FRAME.height * box["height"])
 
 

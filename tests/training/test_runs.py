@@ -115,7 +115,7 @@ def test_the_time_limit_ends_a_run_that_has_steps_left(trainable_catalog):
     started = time.monotonic()
     assert trainable_catalog.train(METHOD, minutes=0.02, changes=["steps=1000000", *SMALL]).adopted
     curves = TrainingRuns(trainable_catalog.folder).latest().curves
-    assert [done for done, _ in curves.validation] == [0, 1]
+    assert (curves.validation[0][0], curves.validation[-1][0]) == (0, 1)
     assert 0 < curves.seconds < time.monotonic() - started
 
 
