@@ -6,6 +6,7 @@ const LEAST_DRAG = 8; // screen pixels; anything shorter is a click
 const MOST_SCALE = 16;
 const CLOSE_UP_SHARE = 0.5; // of the area that clicks are otherwise worked out on
 const SETTLING_MS = 300;
+const DROP_CHANGES = "Your changes to this mask are not saved. Drop them?";
 const HINTS = {
   c: "Click adds, right-click takes away, or drag a box around the animal. Scroll to zoom.",
   b: "Drag to paint. The right button erases.",
@@ -86,6 +87,12 @@ class Editor {
     on(window, "keydown", (event) => this.keyDown(event));
     on(window, "keyup", (event) => event.key === " " && (this.spaceHeld = false));
     on(window, "beforeunload", (event) => this.steps.length && event.preventDefault());
+    on(window, "click", (event) => {
+      const leaves = event.target.closest?.("a[data-testid*=Nav]");
+      if (!leaves || !this.steps.length || confirm(DROP_CHANGES)) return;
+      event.preventDefault();
+      event.stopPropagation();
+    });
     on(this.root, "click", (event) => {
       this.actions[event.target.closest("button")?.dataset.key]?.();
       if (event.detail) this.canvas.focus({ preventScroll: true }); // or Enter would press that button again
@@ -144,7 +151,7 @@ class Editor {
 
   press(button) {
     if (!this.ready || (button.needs_change && !this.steps.length)) return;
-    if (button.discards && this.steps.length && !confirm("Your changes to this mask are not saved. Drop them?")) return;
+    if (button.discards && this.steps.length && !confirm(DROP_CHANGES)) return;
     this.pressed = button.key;
     this.send();
   }

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from annotations.review.mask_queue import mask_queue
 from reid_core import Catalog
 from reid_core.geometry import Box, Origin
-from tests.workbench.test_browser import drop, press, see, server, zebra
+from tests.workbench.test_browser import drop, open_page, press, see, server, zebra
 
 
 def answered(page, steps):
@@ -51,6 +51,13 @@ def test_clicks_brush_undo_a_conflict_and_the_queue(page, herd_catalog, tmp_path
             page.keyboard.press(key)
         answered(page, 1)
         expect(page.get_by_role("dialog")).to_have_count(0)
+        for screen in ("catalog", "history"):  # leaving with an unsaved drawing asks first, and no means no
+            with page.expect_event("dialog") as asked:
+                page.once("dialog", lambda dialog: dialog.dismiss())
+                open_page(page, screen)
+            assert "not saved" in asked.value.message
+        page.keyboard.press("Escape")
+        answered(page, 1)
 
         catalog.correct("A colleague").set_labels(first, side="left")
         page.keyboard.press("s")
