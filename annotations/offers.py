@@ -106,7 +106,7 @@ def approve(catalog: Catalog, path: Path, host: str, individual: str | None = No
             else:
                 catalog.store.originals.keep(offer.photo)
                 photo_id = edits.add_photo(action, offer.photo)
-            animal_id = edits.add_animal(action, photo_id, offer.region)
+            animal_id = edits.add_missed_animal(action, photo_id, offer.region)
             edits.set_labels(action, animal_id, {"date": offer.taken} if offer.taken else {})
         edits.set_labels(action, animal_id, {"individual": name})
     decline(path)

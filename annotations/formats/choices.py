@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from reid_core.errors import ResightError
-from reid_core.sources.options import DAY_FIRST, MONTH_FIRST
+from reid_core.sources.options import DATE_ORDERS
 
 OCCASIONS = ("day", "week", "month", "year")
 LEFT, RIGHT, ANY_SIDE = "left", "right", "any"
@@ -32,7 +32,7 @@ class Choices:
     def __post_init__(self) -> None:
         for name, allowed in (
             ("locations", LOCATIONS),
-            ("dates", (DAY_FIRST, MONTH_FIRST)),
+            ("dates", DATE_ORDERS),
             ("side", SIDES),
             ("min_quality", GRADES),
             ("min_distinctiveness", GRADES),

@@ -106,7 +106,7 @@ class _Merge:
                 self._ask(Field.MASK, before, theirs)
                 return theirs
             assert theirs.mask_id is not None
-            animal_id = edits.add_animal(self._action, self._photo.id, load_mask(record, theirs.mask_id))
+            animal_id = edits.add_missed_animal(self._action, self._photo.id, load_mask(record, theirs.mask_id))
             theirs = replace(theirs, animal_id=animal_id)
             before = replace(theirs, individual=None, side=None)
         for field in VALUES:

@@ -125,7 +125,7 @@ def _bring_back(action: Action, question: Question, theirs: Drawn) -> Drawn:
     action.update("photos", photo.id, deleted=0)
     if theirs.animal_id is None:  # drawn on a photo that the catalog had deleted
         assert theirs.mask_id is not None
-        theirs = replace(theirs, animal_id=edits.add_animal(action, photo.id, load_mask(record, theirs.mask_id)))
+        theirs = replace(theirs, animal_id=edits.add_missed_animal(action, photo.id, load_mask(record, theirs.mask_id)))
         if theirs.side:
             changes.apply(action, theirs, Field.SIDE)
         if _is_unknown(record, theirs.individual):

@@ -96,6 +96,7 @@ def accept(
 
 def _keep_together(action: Action, animals: Sequence[Animal]) -> None:
     first = min(animals, key=lambda animal: animal.id)
-    label = next((each.encounter for each in animals if each.encounter), f"with {first.file} {first.digest[:6]}")
+    made_up = edits.encounter_called_after(first.file, first.digest)
+    label = next((each.encounter for each in animals if each.encounter), made_up)
     for animal in animals if len(animals) > 1 else ():
         action.update("animals", animal.id, encounter=animal.encounter or label)

@@ -34,7 +34,7 @@ class Corrections:
             return queries.animal(self._record, animal.id)
 
     def set_labels(self, animal: Animal, new: bool = False, **labels: str | None) -> Animal:
-        """Any of individual, sex, side, species, encounter, date, place and notes; None clears one.
+        """Any of individual, sex, side, species, encounter, date, place, notes and the grades; None clears one.
 
         The individual must exist, or with `new` must not.
         """
@@ -53,7 +53,7 @@ class Corrections:
         """One that was missed. It takes any labels that were waiting with its photo."""
         file = self._record.value("SELECT file FROM photos WHERE id = ?", photo_id)
         with self._on(f"Added a missed animal in {file}") as action:
-            return queries.animal(self._record, edits.add_animal(action, photo_id, region))
+            return queries.animal(self._record, edits.add_missed_animal(action, photo_id, region))
 
     def delete_animal(self, animal: Animal) -> None:
         with self._on(f"Deleted an animal in {animal.file}", [animal]) as action:

@@ -47,7 +47,7 @@ def decide(
             chosen = [queries.animal(record, each[at]) for each, (_, at) in zip(ids, asked, strict=True)]
             encounter = next(
                 (animal.encounter for animal in chosen if animal.encounter),
-                clip or f"with {first.name} {first.digest[:6]}",
+                clip or edits.encounter_called_after(first.name, first.digest),
             )
             wanted = queries.individual_called(record, individual) if individual else None
             for animal in chosen:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
+from pathlib import PureWindowsPath
 from typing import Any
 
 import numpy as np
@@ -16,23 +17,27 @@ from reid_core.catalog.record import Action
 from reid_core.errors import Conflict, ResightError
 from reid_core.geometry import Box, Origin, Region, Trace
 from reid_core.media.photo import Photo
-from reid_core.sources.entry import NOT_KNOWN, SIDES
+from reid_core.sources.entry import NOT_KNOWN, PHOTO_LABELS, SIDES
 
 TEXT_LABELS = ("side", "species", "encounter", "date", "place", "notes")
 GRADES = ("quality", "distinctiveness")
 
 
 def add_photo(action: Action, photo: Photo) -> int:
-    """The original must be kept first. A photo that was deleted comes back without its former animals."""
-    record = action.record
-    if known := record.rows("SELECT id, deleted FROM photos WHERE digest = ?", photo.digest):
-        photo_id, deleted = known[0]
+    """The original must be kept first. A photo that was deleted comes back without its former animals.
+
+    One that the record has keeps its coordinates, if it has any.
+    """
+    record, (latitude, longitude) = action.record, photo.location or (None, None)
+    if known := record.rows("SELECT id, deleted, latitude IS NULL FROM photos WHERE digest = ?", photo.digest):
+        photo_id, deleted, unlocated = known[0]
         if deleted:
             for (animal_id,) in record.rows("SELECT id FROM animals WHERE photo_id = ?", photo_id):
                 action.update("animals", animal_id, deleted=1)
-            action.update("photos", photo_id, deleted=0, file=photo.name, waiting_labels=None)
+            action.update("photos", photo_id, deleted=0, file=photo.name, waiting_labels=None, taken=photo.taken)
+        if deleted or unlocated:
+            action.update("photos", photo_id, latitude=latitude, longitude=longitude)
         return int(photo_id)
-    latitude, longitude = photo.location or (None, None)
     sizes = {"width": photo.width, "height": photo.height, "latitude": latitude, "longitude": longitude}
     return action.insert(
         "photos", digest=photo.digest, suffix=photo.suffix, file=photo.name, taken=photo.taken, **sizes
@@ -56,6 +61,15 @@ def add_animal(action: Action, photo_id: int, region: Region) -> int:
     if waiting := found[0].waiting_labels:
         set_labels(action, animal_id, json.loads(waiting))
         action.update("photos", photo_id, waiting_labels=None)
+    return animal_id
+
+
+def add_missed_animal(action: Action, photo_id: int, region: Region) -> int:
+    """It also takes the date, place and encounter of the photo's other animals."""
+    others = queries.animals(action.record, "photo_id = ?", photo_id)
+    animal_id = add_animal(action, photo_id, region)
+    if others and animal_id not in {each.id for each in others}:
+        set_labels(action, animal_id, {name: label for name in PHOTO_LABELS if (label := getattr(others[0], name))})
     return animal_id
 
 
@@ -126,3 +140,8 @@ def conflict_over(action: Action, animal_id: int) -> Conflict:
         animal_id,
     )[0]
     return Conflict(f"{author} changed this animal while you had it open ({summary}). Your change was not saved.")
+
+
+def encounter_called_after(file: str, digest: str) -> str:
+    """For photos that came without a label. Exports show it, so it leaves out their folders, which may be places."""
+    return f"with {PureWindowsPath(file).name} {digest[:6]}"

@@ -17,7 +17,6 @@ from reid_core.geometry import Box, Origin
 from reid_core.media.photo import Photo
 from reid_core.methods import Description
 from reid_core.names import tidy_name
-from reid_core.profiles import Settings
 from reid_core.progress import Progress
 from reid_core.segmentation.finder import fetch_models
 from reid_core.sources import Entry
@@ -73,8 +72,12 @@ def import_entries(
         progress(READING, done, len(wanted))
     examined = examiner(partial(_read, store, crops), groups, settings)
     for (results, findings), group in zip(examined, groups, strict=True):
-        results = _kept(store, settings, results, findings)
+        results = _kept(store, results, findings)
         reads = [result for result in results if isinstance(result, _Read)]
+        for read in reads:  # at hand for any search that is made before they are written
+            for animal in read.animals:
+                unwritten[key := mask_key(read.photo.digest, animal.region)] = animal.features
+                store.keep_at_hand(key, animal.features, settings)
         with action.step():
             before = _animals_ever(store.record, reads[0].photo) if reads else {}
             added: dict[Box | None, int] = {}
@@ -86,9 +89,6 @@ def import_entries(
                 if journal:
                     journal.note(action, entry, None if isinstance(result, BadFile) else result.photo.digest, report)
         progress(READING, done := done + len(group), len(wanted))
-        unwritten |= {
-            mask_key(read.photo.digest, each.region): each.features for read in reads for each in read.animals
-        }
         if len(unwritten) >= WRITE_EVERY:
             store.write(feature_shelves(settings), unwritten)
             unwritten = {}
@@ -117,18 +117,14 @@ def _read(store: Store, crops: bool, group: list[Entry]) -> tuple[list[_Read | B
     return results, Case(photo, new, is_crop)
 
 
-def _kept(
-    store: Store, settings: Settings, results: list[_Read | BadFile], findings: Findings
-) -> list[_Read | BadFile]:
-    """Keeps the original, and the features at hand for any search made before they are written."""
+def _kept(store: Store, results: list[_Read | BadFile], findings: Findings) -> list[_Read | BadFile]:
+    """Keeps the original, and gives each read its animals."""
     if isinstance(findings, BadFile):
         return [findings] * len(results)
     if reads := [each for each in results if isinstance(each, _Read)]:
         store.originals.keep(reads[0].photo)
     for read, animals in zip((each for each in reads if each.is_new), findings, strict=True):
         read.animals.extend(animals)
-        for animal in animals:
-            store.keep_at_hand(mask_key(read.photo.digest, animal.region), animal.features, settings)
     return results
 
 
@@ -175,7 +171,8 @@ def _record(
 ) -> None:
     """`before` are the photo's animals from earlier steps, and `added` those of this one."""
     entry, record = read.entry, action.record
-    labels, photo_id = _labels(record, entry), _add_photo(action, read, report)
+    labels = _labels(record, replace(entry, date=entry.date and entry.dated(read.photo.taken)))
+    photo_id = _add_photo(action, read, report)
     meant = [added[read.box]] if read.box in added else _meant(before, read.box)
     if present := [animal for animal in queries.animals(record, "photo_id = ?", photo_id) if animal.id in meant]:
         _complete(action, present, entry, labels, report)
@@ -201,15 +198,8 @@ def _record(
 def _add_photo(action: Action, read: _Read, report: ImportReport) -> int:
     """The source's coordinates come before the camera's, and those that the record has before both."""
     photo = replace(read.photo, location=read.entry.location or read.photo.location)
-    is_new = not queries.photos(action.record, "digest = ?", photo.digest)
-    photo_id = edits.add_photo(action, photo)
-    latitude, longitude = photo.location or (None, None)
-    if is_new:  # or back after an undo, perhaps with its clock put right
-        action.update("photos", photo_id, taken=photo.taken, latitude=latitude, longitude=longitude)
-    elif action.record.value("SELECT latitude IS NULL FROM photos WHERE id = ?", photo_id):
-        action.update("photos", photo_id, latitude=latitude, longitude=longitude)
-    report.photos += is_new
-    return photo_id
+    report.photos += not queries.photos(action.record, "digest = ?", photo.digest)
+    return edits.add_photo(action, photo)
 
 
 def _labels(record: Record, entry: Entry) -> dict[str, Any]:
@@ -235,11 +225,11 @@ def _complete(
         report.failures.append(BadFile(entry.file, cause))
         return
     animal = (same or present)[0]
-    # A label that was cleared, and "can't tell", are decisions too.
-    sql = "SELECT field FROM changes WHERE table_name = 'animals' AND row_id = ?"
-    decided = {field.removesuffix("_id") for (field,) in action.record.rows(sql, animal.id)}
-    decided |= {"individual"} if animal.unsure else set()
-    blanks = {name: value for name, value in labels.items() if not getattr(animal, name) and name not in decided}
+    shared = {name: labels[name] for name in PHOTO_LABELS if name in labels}
+    for other in present:
+        if other is not animal:
+            edits.set_labels(action, other.id, _blanks(action.record, other, shared))
+    blanks = _blanks(action.record, animal, labels)
     if not same and "individual" not in blanks:  # the animal does not take the name, so the sex is another's
         blanks.pop("sex", None)
     edits.set_labels(action, animal.id, blanks)
@@ -247,3 +237,11 @@ def _complete(
         action.update("animals", animal.id, flag=SEVERAL_ANIMALS)
         report.flagged.append(entry.file)
     report.already_there += 1
+
+
+def _blanks(record: Record, animal: queries.Animal, labels: dict[str, Any]) -> dict[str, Any]:
+    """Those that the animal lacks. A label that was cleared, and "can't tell", are decisions, and stay."""
+    sql = "SELECT field FROM changes WHERE table_name = 'animals' AND row_id = ?"
+    decided = {field.removesuffix("_id") for (field,) in record.rows(sql, animal.id)}
+    decided |= {"individual"} if animal.unsure else set()
+    return {name: value for name, value in labels.items() if not getattr(animal, name) and name not in decided}

@@ -29,7 +29,9 @@ def mark_box(store: Store, photo: StoredPhoto, box: Box, author: str) -> Animal:
         around = [each for each in unchecked if holds(each.box, region.box) or each.box.iou(region.box) >= SAME_BOX]
         if corrected := max(around, key=lambda each: store.region(each).shared_area(region), default=None):
             edits.set_mask(action, corrected.id, region)
-        return queries.animal(store.record, corrected.id if corrected else edits.add_animal(action, photo.id, region))
+        return queries.animal(
+            store.record, corrected.id if corrected else edits.add_missed_animal(action, photo.id, region)
+        )
 
 
 def photos_with_unchecked_finds(record: Record) -> list[StoredPhoto]:
@@ -97,5 +99,4 @@ def _replace(action: Action, photo: StoredPhoto, regions: list[Region]) -> None:
 
 def _add_companions(action: Action, first: Animal, regions: list[Region]) -> None:
     for region in regions:
-        animal_id = edits.add_animal(action, first.photo_id, region)
-        edits.set_labels(action, animal_id, {"date": first.date, "encounter": first.encounter})
+        edits.add_missed_animal(action, first.photo_id, region)

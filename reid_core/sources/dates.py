@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from reid_core.errors import BadFile
 from reid_core.sources.cells import is_known
-from reid_core.sources.options import DAY_FIRST, MONTH_FIRST, Question
+from reid_core.sources.options import DAY_FIRST, MONTH_FIRST, YEAR_FIRST, Question
 
 _CLOCK = re.compile(
     r"(?:t|,? |^)(?:at )?(\d{1,2})[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.? ?m\.?)?"
@@ -17,12 +17,18 @@ _CLOCK = re.compile(
 )
 _WEEKDAY_OR_ORDINAL = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b|\bof\b")
 _CERTAIN = ("%Y %m %d", "%d %b %Y", "%b %d %Y", "%Y %b %d", "%d %b %y", "%b %d %y")
-_LAYOUTS = {DAY_FIRST: (*_CERTAIN, "%d %m %Y", "%d %m %y"), MONTH_FIRST: (*_CERTAIN, "%m %d %Y", "%m %d %y")}
+_LAYOUTS = {
+    DAY_FIRST: (*_CERTAIN, "%d %m %Y", "%d %m %y"),
+    MONTH_FIRST: (*_CERTAIN, "%m %d %Y", "%m %d %y"),
+    YEAR_FIRST: (*_CERTAIN, "%y %m %d"),
+}
+_SHORT_ISO = re.compile(r"\d\d-\d\d-\d\d(?!\d)")
 
 
 def iso_dates(cells: Mapping[str, str], table: str, order: str | None = None) -> dict[str, str]:
     """Cells to ISO dates, both by where they stand, such as "line 3". Those without a date are left out."""
-    orders = [order] if order else list(_LAYOUTS)
+    may_be_iso = any(map(_SHORT_ISO.match, cells.values()))
+    orders = [order] if order else list(_LAYOUTS) if may_be_iso else [DAY_FIRST, MONTH_FIRST]
     readings = {where: {each: _read(text, each) for each in orders} for where, text in cells.items() if is_known(text)}
     # An order is ruled out by any date that only the other order can read.
     readable = [reading for reading in readings.values() if any(reading.values())]
@@ -43,7 +49,7 @@ def iso_dates(cells: Mapping[str, str], table: str, order: str | None = None) ->
 
 def any_date(cell: str) -> str:
     """In whichever order it can be read. Raises ValueError."""
-    if not (meaning := _read(cell, DAY_FIRST) or _read(cell, MONTH_FIRST)):
+    if not (meaning := next(filter(None, (_read(cell, order) for order in _LAYOUTS)), None)):
         raise ValueError(cell)
     return meaning
 

@@ -62,6 +62,10 @@ class Entry:
     def is_wanted(self) -> bool:
         return self.role in (None, "gallery")
 
+    def dated(self, taken: str | None) -> str | None:
+        """The source's date comes before the camera's, which adds its time of day if the two agree."""
+        return taken if taken and taken.startswith(self.date or "") else self.date
+
     def held_by(self, member: Member, file: str) -> "Entry":
         return replace(self, file=file, load=partial(member.load, file), member=member)
 

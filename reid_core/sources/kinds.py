@@ -53,7 +53,7 @@ def _read_path(source: Path, options: ReadOptions) -> Reading:
         members, depth = disk.under(member.path), len(member.path.parts)
         if package := package_in([each for each in members if len(each.path.parts) == depth + 1], options):
             return _follow(package, disk, options)
-        return Reading("folder", read_folders(members, depth, options, may_be_wrapped=False), tree=disk)
+        return read_folders("folder", members, depth, options, disk, may_be_wrapped=False)
     if member.suffix == ".zip":
         return _read_bundle(archive_members(source, str(source)), options)
     if is_image(source):
@@ -84,10 +84,11 @@ def _read_uploads(files: Uploads, options: ReadOptions) -> Reading:
     if listing := _listing(visible, options) or (sheets[0] if len(sheets) == 1 else None):
         reading = _follow(listing, everything, options)
     else:
-        parts = [Reading("upload", read_folders(visible, 0, options, may_be_wrapped=True), tree=everything)]
-        parts = [part for part in (*parts, *(_read_bundle(each, options) for each in archives)) if part.entries]
+        parts = [read_folders("upload", visible, 0, options, everything)]
+        parts += [_read_bundle(each, options) for each in archives]
+        clips, parts = tuple(clip for part in parts for clip in part.clips), [part for part in parts if part.entries]
         entries = [entry for part in parts for entry in part.entries]
-        reading = parts[0] if len(parts) == 1 else Reading("upload", entries, tree=everything)
+        reading = replace(parts[0] if len(parts) == 1 else Reading("upload", entries, tree=everything), clips=clips)
     # Someone who picks a detector's file along with the photos means it to be used.
     detections = detections_in([member for member in visible if len(member.path.parts) == 1 and member is not listing])
     return replace(reading, entries=reading.entries + unreadable, detections=detections)
@@ -97,7 +98,7 @@ def _read_bundle(members: list[Member], options: ReadOptions) -> Reading:
     visible = (bundle := Bundle(members)).under(_TOP)
     if listing := _listing(visible, options):
         return _follow(listing, bundle, options)
-    return Reading("ZIP", read_folders(visible, 0, options, may_be_wrapped=True), tree=bundle)
+    return read_folders("ZIP", visible, 0, options, bundle)
 
 
 def _listing(members: list[Member], options: ReadOptions) -> Member | None:

@@ -35,7 +35,7 @@ def speciesnet_entries(document: dict[str, Any], name: str, threshold: float) ->
     for number, image in enumerate(images, 1):
         with laid_out_as("SpeciesNet", name, f"prediction {number}"):
             outlines = tuple(
-                replace(outline, species=_common_name(found.get("processed_classification") or image))
+                replace(outline, species=_species(found.get("processed_classification") or image))
                 for found, outline in _animals(image, {"1"}, threshold)
             )
             entries.append(_entry(image["filepath"], image, outlines))
@@ -61,7 +61,8 @@ def _best_class(found: dict[str, Any], classes: dict[str, str]) -> str | None:
     return species_of(classes.get(text_of(key), "")) if cells.number(confidence) >= _SURE_SPECIES else None
 
 
-def _common_name(classified: Any) -> str | None:
-    """The last part of `id;class;order;family;genus;species;common name`."""
+def _species(classified: Any) -> str | None:
+    """From `id;class;order;family;genus;species;common name`: the scientific name if it is whole, else the last."""
     label = classified.get("prediction") if isinstance(classified, dict) else classified
-    return species_of(text_of(label).rpartition(";")[2])
+    genus, epithet, common = ["", "", *text_of(label).split(";")][-3:]
+    return species_of(common) and (f"{genus.capitalize()} {epithet}" if genus and epithet else common.strip())

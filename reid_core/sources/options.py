@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 
 from reid_core.errors import ResightError
 
-DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
+DATE_ORDERS = DAY_FIRST, MONTH_FIRST, YEAR_FIRST = "day-first", "month-first", "year-first"
 EXTRA, IGNORE = "extra", "ignore"  # a column that is kept under its own heading, and one that is left out
 FIELDS = (
     *("file", "folder", "individual", "species", "side", "sex", "encounter", "date", "time", "year", "month", "day"),
@@ -22,23 +22,23 @@ _LONGEST_SHIFT = 100 * _SECONDS["y"]
 @dataclass(frozen=True)
 class ReadOptions:
     columns: tuple[tuple[str, str], ...] = ()  # a heading and one of FIELDS
-    dates: str | None = None  # DAY_FIRST or MONTH_FIRST
+    dates: str | None = None  # one of DATE_ORDERS
     shift_clock: tuple[tuple[str, int], ...] = ()  # a camera or a folder ("" for all) and the seconds to add
     keyword_parent: str | None = None  # the XMP keyword under which names are filed
     detections: str | None = None  # the path of a detector's output
     threshold: float = 0.2  # less confident detections are left out
     photos: str | None = None  # the folder that a sheet's paths start from, if not the sheet's own
     sheet: str | None = None  # which worksheet of a workbook
-    folders: str = "individual"  # which of FOLDER_FIELDS the first level of subfolders gives
+    folders: str | None = None  # which of FOLDER_FIELDS subfolders give; None is individuals, unless that is in doubt
     within: str | None = None  # no path that a source lists, and no link in it, may lead out of this folder
 
     def __post_init__(self) -> None:
         for heading, field in self.columns:
             if field not in FIELDS:
                 raise ResightError(f'The column "{heading}" cannot be "{field}". Choose from: {", ".join(FIELDS)}.')
-        if self.dates not in (None, DAY_FIRST, MONTH_FIRST):
-            raise ResightError(f'Dates are {DAY_FIRST} or {MONTH_FIRST}, not "{self.dates}".')
-        if self.folders not in FOLDER_FIELDS:
+        if self.dates not in (None, *DATE_ORDERS):
+            raise ResightError(f'Dates are {" or ".join(DATE_ORDERS)}, not "{self.dates}".')
+        if self.folders not in (None, *FOLDER_FIELDS):
             raise ResightError(f'Folders cannot be "{self.folders}". Choose from: {", ".join(FOLDER_FIELDS)}.')
         if not 0 <= self.threshold <= 1:
             raise ResightError(f"The threshold of detections is from 0 to 1, not {self.threshold}.")

@@ -42,6 +42,7 @@ class Preview:
     left_out: int = 0  # rows with another role than `gallery`
     individuals: tuple[tuple[str, int], ...] = ()  # each name as first spelled, and how often it is given
     unnamed: int = 0  # photos that come without a name
+    clips: int = 0  # which are not imported
 
 
 def preview_of(reading: Reading) -> Preview:
@@ -67,6 +68,7 @@ def preview_of(reading: Reading) -> Preview:
         left_out=len(reading.entries) - len(entries),
         individuals=tuple((spellings[key][0], len(spellings[key])) for key in sorted(spellings, key=natural_order)),
         unnamed=len(photos) - len({entry.member for entry in present if entry.individual}),
+        clips=len(reading.clips),
     )
 
 
@@ -85,7 +87,7 @@ def _header(entry: Entry) -> Header:
 
 
 def _date(entry: Entry, header: Header) -> str | None:
-    return entry.date or shifted(header.taken, entry.clock_shift, entry.file)
+    return entry.dated(shifted(header.taken, entry.clock_shift, entry.file))
 
 
 def _row(entry: Entry) -> dict[str, str]:

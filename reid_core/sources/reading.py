@@ -15,3 +15,4 @@ class Reading:
     sheets: tuple[str, ...] = ()
     tree: Tree = field(default_factory=lambda: Bundle(()))  # that holds the photos and their sidecars
     detections: Member | None = None  # a detector's file that came along
+    clips: tuple[str, ...] = ()  # that lie among the photos, and are not imported

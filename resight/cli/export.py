@@ -49,7 +49,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="PERIOD_OR_TABLE",
         help="day (default), week, month, year, or a table of date ranges",
     )
-    add("--dates", choices=("day-first", "month-first"), help="how that table means a date such as 03/04/2024")
+    add(
+        "--dates",
+        choices=("day-first", "month-first", "year-first"),
+        help="how that table means a date such as 03/04/2024",
+    )
     add(
         "--side",
         choices=("left", "right", "any"),

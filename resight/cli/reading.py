@@ -20,7 +20,9 @@ def add_reading(parser: ArgumentParser) -> None:
     group.add_argument(
         "--column", action="append", default=[], metavar="HEADING=FIELD", help="what a column holds, as Tag=individual"
     )
-    group.add_argument("--dates", choices=("day-first", "month-first"), help="how to read a date such as 03/04/2024")
+    group.add_argument(
+        "--dates", choices=("day-first", "month-first", "year-first"), help="how to read a date such as 03/04/2024"
+    )
     group.add_argument(
         "--shift-clock",
         action="append",
@@ -41,7 +43,6 @@ def add_reading(parser: ArgumentParser) -> None:
     group.add_argument(
         "--folders",
         choices=("individual", "place", "encounter", "ignore"),
-        default="individual",
         help="what a folder's subfolders are named after (default: individual)",
     )
     group.add_argument("--sheet", metavar="NAME", help="which worksheet of a workbook")

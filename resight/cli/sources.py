@@ -24,4 +24,6 @@ def reading_of(source: Path, options: ReadOptions) -> Reading:
         with suppress(BadFile):
             if not is_hidden(path.name) and labels_table([Member.on_disk(path)], options):
                 say(f"Warning: {path} is ignored. To use its labels, give the table instead of the folder.")
+    for clip in reading.clips:
+        say(f"Skipped: {clip}: clips are not imported; use `resight identify` or the Video screen")
     return reading

@@ -155,3 +155,9 @@ def test_a_name_that_the_other_catalog_has_changed_still_clashes(tmp_path):
         ours.join(theirs.folder)
     ours.join(theirs.folder, {"Bob": None})
     assert names_of(ours) == {"1.jpg": "Z12", "2.jpg": "Z12"}
+
+
+def test_a_shared_photo_gains_their_coordinates(ours, theirs):
+    theirs.record.rows("UPDATE photos SET latitude = -1.5, longitude = 36.25")
+    ours.join(theirs.folder, {"Z1": None, "Z2": None})
+    assert tuple(ours.record.rows("SELECT latitude, longitude FROM photos WHERE file = '1.jpg'")[0]) == (-1.5, 36.25)

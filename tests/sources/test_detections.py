@@ -46,7 +46,11 @@ def test_megadetector_over_a_folder(write, jpeg, tmp_path):
 
 def test_speciesnet_uploaded_with_its_photos(jpeg):
     predictions = [
-        {"filepath": "/data/a.jpg", "prediction": "id;mammalia;;;;;plains zebra", "detections": [found(), found("0")]},
+        {
+            "filepath": "/data/a.jpg",
+            "prediction": "id;mammalia;;;equus;quagga;plains zebra",
+            "detections": [found(), found("0")],
+        },
         {"filepath": "/data/b.jpg", "failures": ["DETECTOR"], "detections": []},
     ]
     files = [
@@ -55,7 +59,7 @@ def test_speciesnet_uploaded_with_its_photos(jpeg):
         ("out.json", json.dumps({"predictions": predictions}).encode()),
     ]
     a, b = entries_from_uploads(files)
-    assert (spots(a), a.outlines[0].species, b.outlines) == ([Box(6, 16, 30, 40)], "plains zebra", None)
+    assert (spots(a), a.outlines[0].species, b.outlines) == ([Box(6, 16, 30, 40)], "Equus quagga", None)
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import pytest
 
 from reid_core.errors import BadFile, ResightError
 from reid_core.sources import Question, ReadOptions, entries_from_uploads, parse_shift, preview, read_source
+from reid_core.sources.options import AS_IT_IS, Question
 
 BY_KEYWORD = ReadOptions(keyword_parent="individual")
 
@@ -95,6 +96,49 @@ def test_a_memory_cards_folders_are_no_names(write, jpeg, tmp_path):
     write({"card/DCIM/100CANON/a.jpg": jpeg(), "100BELLA/b.jpg": jpeg()})
     for folder in ("card", "card/DCIM"):
         assert [entry.individual for entry in read_source(tmp_path / folder)] == [None]
-    assert [entry.individual for entry in read_source(tmp_path)] == ["100BELLA", "card"]
+    with pytest.raises(Question, match=r'"card" holds a memory card.*--folders individual or --folders place'):
+        read_source(tmp_path)
+    assert [each.individual for each in read_source(tmp_path, ReadOptions(folders="individual"))] == [
+        "100BELLA",
+        "card",
+    ]
     by_place = read_source(tmp_path, ReadOptions(folders="place"))
     assert [(entry.individual, entry.place) for entry in by_place] == [(None, "100BELLA"), (None, "card")]
+
+
+def test_a_lone_folder_of_many_photos_is_not_taken_for_one_individual_unasked(jpeg):
+    files = [(f"March/{number}.jpg", jpeg()) for number in range(21)]
+    assert {entry.individual for entry in entries_from_uploads(files[:20])} == {"March"}
+    with pytest.raises(Question, match='All 21 photos are in the folder "March"') as caught:
+        entries_from_uploads(files)
+    assert {each.individual for each in entries_from_uploads(files, AS_IT_IS.answering(caught.value, "ignore"))} == {
+        None
+    }
+
+
+def test_clips_among_the_photos_are_named_as_skipped(write, jpeg, tmp_path, resight):
+    write({"card/a.jpg": jpeg(), "card/b.AVI": b"RIFF"})
+    assert preview(tmp_path).clips == preview([("a.jpg", jpeg()), ("b.mp4", b"")]).clips == 1
+    assert "Skipped: card/b.AVI" in resight("import", tmp_path, "--catalog", tmp_path / "new", "--preview").err
+
+
+def test_short_dates_that_may_begin_with_the_year_are_asked_about(write):
+    sheet = write({"s.csv": "file,date\na.jpg,24-03-05\nb.jpg,24-03-06\n"})
+    with pytest.raises(Question, match=r"2005-03-24 or 2024-03-05.*--dates day-first or --dates year-first"):
+        read_source(sheet)
+    assert [each.date for each in read_source(sheet, ReadOptions(dates="year-first"))] == ["2024-03-05", "2024-03-06"]
+
+
+def test_a_sheets_plain_date_keeps_the_cameras_time_if_the_day_agrees(write, jpeg, record_only, new_catalog):
+    photos = {f"{seed}.jpg": jpeg(seed, taken="2024:03:05 10:20:30") for seed in (1, 2)}
+    sheet = write({"s.csv": 'file,date,box\n1.jpg,2024-03-05,"2,2,30,30"\n2.jpg,2024-03-06,"2,2,30,30"\n', **photos})
+    record_only(catalog := new_catalog(), sheet)
+    dates = ["2024-03-05T10:20:30", "2024-03-06"]
+    assert [each.date for each in catalog.animals()] == [row["date"] for row in preview(sheet).rows] == dates
+
+
+def test_a_later_sheets_place_goes_to_every_animal_of_the_photo(write, jpeg, record_only, new_catalog):
+    boxes = write({"boxes.csv": 'file,box\na.jpg,"2,2,30,30"\na.jpg,"40,2,30,30"\n', "a.jpg": jpeg()})
+    record_only(catalog := new_catalog(), boxes)
+    record_only(catalog, write({"labels.csv": "file,place,notes\na.jpg,Dam,limps\n"}))
+    assert [(each.place, each.notes) for each in catalog.animals()] == [("Dam", "limps"), ("Dam", None)]

@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from reid_core.sources import FIELDS, Preview, Question, ReadOptions, parse_column, parse_shift
-from reid_core.sources.options import DAY_FIRST, EXTRA, FOLDER_FIELDS, IGNORE, MONTH_FIRST
+from reid_core.sources.options import DATE_ORDERS, DAY_FIRST, EXTRA, FOLDER_FIELDS, IGNORE, MONTH_FIRST, YEAR_FIRST
 from reid_core.wording import counted
 from resight.workbench.parts.messages import errors_shown, plain
 from resight.workbench.parts.paths import ask_path, on_disk
@@ -15,6 +15,11 @@ from resight.workbench.state.import_draft import ImportDraft
 _WORDS = {
     DAY_FIRST: "Day first: 03/04 is 3 April",
     MONTH_FIRST: "Month first: 03/04 is 4 March",
+    YEAR_FIRST: "Year first: 24-03-04 is 4 March 2024",
+    "individual": "An individual",
+    "place": "A place",
+    "encounter": "One animal's encounter",
+    IGNORE: "None of these",
 }
 _FIELD_WORDS = {EXTRA: "(keep as it is)", IGNORE: "(leave out)"}
 _UNITS = (("d", 86400), ("h", 3600), ("m", 60), ("s", 1))
@@ -25,7 +30,7 @@ def ask(question: Question, draft: ImportDraft) -> None:
         st.warning(plain(question.problem), icon=":material/help:")
         buttons = st.container(horizontal=True)
         for number, choice in enumerate(question.choices):
-            label = _WORDS[choice] if question.option == "dates" else choice
+            label = _WORDS[choice] if question.option in ("dates", "folders") else choice
             if buttons.button(plain(label), f"answer-{draft.id}-{number}"):
                 draft.options = draft.options.answering(question, choice)
                 st.rerun()
@@ -62,9 +67,9 @@ def _sheet(options: ReadOptions, seen: Preview, key: str) -> ReadOptions:
 def _folders(options: ReadOptions, seen: Preview, key: str) -> ReadOptions:
     if seen.kind not in ("folder", "ZIP", "upload"):
         return options
-    at = FOLDER_FIELDS.index(options.folders)
+    at = FOLDER_FIELDS.index(options.folders) if options.folders else 0
     folders = st.selectbox("Each subfolder is named after its", FOLDER_FIELDS, at, key=f"folders-{key}", width=360)
-    return replace(options, folders=folders)
+    return options if folders == FOLDER_FIELDS[at] else replace(options, folders=folders)
 
 
 def _typed_column(options: ReadOptions, key: str) -> ReadOptions:
@@ -95,7 +100,7 @@ def _columns(options: ReadOptions, seen: Preview, key: str) -> ReadOptions:
         if field != shown:  # it takes the field from any column that was given it before
             chosen = {name: each for name, each in chosen.items() if each != field or field in _FIELD_WORDS}
             chosen[heading] = field
-    orders = [None, DAY_FIRST, MONTH_FIRST]
+    orders = [None, *DATE_ORDERS]
     dates = st.selectbox(
         "Dates",
         orders,

@@ -101,6 +101,7 @@ def _show_preview(seen: Preview) -> None:
         "Come with a box or a mask": (seen.boxes, "animal"),
         "Listed as holding no animal": (seen.blank, "photo"),
         "Left out because the role is not *gallery*": (seen.left_out, "row"),
+        "Skipped, as clips go to the Video screen": (seen.clips, "clip"),
     }
     lines += [f"{what}: {counted(number, noun)}." for what, (number, noun) in counts.items() if number]
     lines += [
