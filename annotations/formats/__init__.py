@@ -99,7 +99,7 @@ def export_to(
     if one_file or suffix == ".zip":
         require_writable(catalog, path)
     else:
-        _require_outside_store(catalog, path)
+        require_outside_store(catalog, path)
     if one_file:
         wishes = replace(wishes, photos=False)
     if "locations" not in chosen.asks:
@@ -119,10 +119,10 @@ def require_writable(catalog: Catalog, path: Path) -> None:
         raise ResightError(f"{path} is a folder. Give the name of the file to write.")
     if path.exists() and not path.is_file():
         raise ResightError(f"{path} is not an ordinary file. Give the name of the file to write.")
-    _require_outside_store(catalog, path)
+    require_outside_store(catalog, path)
 
 
-def _require_outside_store(catalog: Catalog, path: Path) -> None:
+def require_outside_store(catalog: Catalog, path: Path) -> None:
     """The catalog's own files are its subfolders, its record and its locks. Other files may lie beside them."""
     folder, path = catalog.folder.resolve(), path.resolve()
     if not path.is_relative_to(folder):

@@ -6,6 +6,7 @@ from reid_core.profiles import FIN
 from reid_core.wording import counted
 
 SAME_FROM_BOTH_SIDES = (FIN, "face")  # profiles
+MOSTLY = 0.75  # of the individuals; with more of them sideless, the few recorded sides do not decide for all
 _WHY = " (so that no animal counts twice)"
 
 
@@ -27,12 +28,15 @@ def keep_flanks_apart(selection: Selection) -> None:
         "no recorded side": sideless,
     }
     unlinked = [f"{len(group):,} from {name}" for name, group in groups.items() if group]
-    if len(unlinked) < 2:
+    if len(unlinked) < 2 or len(sideless) > MOSTLY * len(present):
         if len(sideless) > 1:
             selection.notes.append(
                 f"No left or right side is recorded for {counted(len(sideless), 'individual')}, so one animal's two"
                 " flanks could count as two. Record the sides to rule that out."
             )
+        if selection.choices.side != ANY_SIDE:
+            side, fewer = min((RIGHT, right - left), (LEFT, left - right), key=lambda each: len(each[1] & present))
+            selection.keep(lambda animal: animal.individual_id not in fewer, f"known from the {side} side only{_WHY}")
         return
     risk = f"Some individuals may be one animal under two names: known are {', '.join(unlinked)}."
     if selection.choices.side == ANY_SIDE:

@@ -8,7 +8,7 @@ REMOVED = "[location left out]"
 _WORDS_OF_HEADING = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _LOCATION_WORD = re.compile(
     r"(dec|dd)?(lat|lon|long|lng|latlon|latlong|latlng|lonlat)(dd|deg)?|[xy]|xy|loc|geo|grid|gridref|mgrs|wkt|wgs"
-    r"|places?|placename|sites?|sitename|position|utm.*|geom.*|geohash|georef.*"
+    r"|places?|placename|sites?|sitename|stations?|east|north|position|utm.*|geom.*|geohash|georef.*"
     r"|.*(latitud|longitud|gps|easting|northing|coord(?!inator)|locat|localit|waypoint).*"
 )
 _DEGREES = r"\d{1,3}[.,]\d{3,}\s*°?"
@@ -22,7 +22,8 @@ _COORDINATES = re.compile(
 
 @lru_cache(1024)
 def is_location_column(heading: str) -> bool:
-    return any(_LOCATION_WORD.fullmatch(word.lower()) for word in _WORDS_OF_HEADING.findall(heading))
+    words = [word.lower() for word in _WORDS_OF_HEADING.findall(heading)]
+    return words in (["e"], ["n"], ["e", "m"], ["n", "m"]) or any(map(_LOCATION_WORD.fullmatch, words))
 
 
 @lru_cache(4096)

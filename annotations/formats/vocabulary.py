@@ -18,7 +18,12 @@ def species_names(selection: Selection, format_title: str) -> dict[str | None, s
             ' Give its scientific name, as in --species "Equus quagga".'
         )
     only_one = len({animal.species.casefold() for animal in selection.recorded if animal.species}) <= 1
-    return {label: chosen if chosen and (only_one or not label) else label or "" for label in labels}
+    names = {label: chosen if chosen and (only_one or not label) else label or "" for label in labels}
+    if common := sorted({name for name in names.values() if not name[:1].isupper()}):
+        selection.notes.append(
+            f"{format_title} expects scientific names, and these seem not to be: {', '.join(common)}."
+        )
+    return names
 
 
 def standard_sex(animal: Animal) -> str:

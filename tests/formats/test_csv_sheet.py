@@ -64,13 +64,31 @@ def test_a_kept_column_fills_a_blank_label_and_overwrites_none(exported):
 
 
 @pytest.mark.parametrize(
-    "heading", ["latitude", "LON", "decimalLatitude", "GPS", "GPSLongitude", "utm_e", "UTM37", "Easting", "lat_dd", "X"]
+    "heading",
+    [
+        "latitude",
+        "LON",
+        "decimalLatitude",
+        "GPS",
+        "GPSLongitude",
+        "utm_e",
+        "UTM37",
+        "Easting",
+        "lat_dd",
+        "X",
+        "East",
+        "N",
+        "E (m)",
+        "StationID",
+    ],
 )
 def test_location_columns(heading):
     assert is_location_column(heading)
 
 
-@pytest.mark.parametrize("heading", ["sex", "lateral", "population", "colony", "lactating", "coordinator", "box"])
+@pytest.mark.parametrize(
+    "heading", ["sex", "lateral", "population", "colony", "lactating", "coordinator", "box", "n photos"]
+)
 def test_other_columns(heading):
     assert not is_location_column(heading)
 

@@ -14,6 +14,7 @@ from annotations.formats import export_to
 from annotations.formats.histories import as_word
 from reid_core import ResightError
 from reid_core.catalog.sightings import companions
+from reid_core.geometry import Box, Origin, Region
 
 
 @pytest.fixture
@@ -139,6 +140,26 @@ def test_without_sides_all_count_with_a_warning(season, histories):
     season.see("A"), season.see("B")
     seen, report = histories(season.catalog)
     assert len(seen) == 2 and "could count as two" in report.notes[0]
+
+
+def test_a_few_recorded_sides_do_not_decide_for_a_catalog_without_them(season, histories):
+    for name, side in zip("ABCDEFGHIJKLM", ["left", "left", "right", *[None] * 10], strict=True):
+        season.see(name, side=side)
+    seen, report = histories(season.catalog)
+    assert "".join(seen) == "ABDEFGHIJKLM"
+    assert "for 10 individuals" in report.notes[0] and "right side only" in report.omissions[0]
+
+
+def test_a_common_name_is_not_passed_off_as_a_scientific_one(season, tmp_path):
+    season.see("A", species="plains zebra")
+    assert "seem not to be: plains zebra" in " ".join(export_to(season.catalog, "darwin-core", tmp_path / "dwc").notes)
+
+
+def test_a_missed_animal_is_seen_when_and_where_the_others_of_its_photo_are(season):
+    first = season.see("A", "2020-01-01", place="Dam", encounter="e1", side="left")
+    region = Region(Box(44, 4, 16, 16), np.ones((16, 16), bool), Origin.PERSON)
+    added = season.catalog.correct().add_animal(first.photo_id, region)
+    assert (added.date, added.place, added.encounter, added.side) == ("2020-01-01", "Dam", "e1", None)
 
 
 def test_grades(season, histories):
