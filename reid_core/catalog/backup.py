@@ -173,8 +173,11 @@ class Backup:
             raise ResightError(f"{self.path} is not a Resight backup, or is damaged. Use another copy.") from error
 
 
-def restore_backup(path: Path, folder: Path, progress: Progress = silent) -> None:
-    """The folder appears complete or not at all. Its gallery is built when the catalog first catches up."""
+def restore_backup(path: Path, folder: Path, progress: Progress = silent, within: Path | None = None) -> None:
+    """The folder appears complete or not at all. Its gallery is built when the catalog first catches up.
+
+    The backup's settings may name no model on this computer outside `within`.
+    """
     folder = folder.resolve()
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise ResightError(f"{folder} is in use, and restoring overwrites nothing. Choose a new or empty folder.")
@@ -184,6 +187,8 @@ def restore_backup(path: Path, folder: Path, progress: Progress = silent) -> Non
             raise ResightError(f"{path} needs {size / 1e6:,.0f} MB, and {folder.parent} has {free / 1e6:,.0f} MB free.")
         with tempfile.TemporaryDirectory(prefix=".restoring-", dir=folder.parent) as scratch:
             backup.extract_record(unpacked := Path(scratch, "catalog"))
+            if within:
+                _require_models_within(unpacked / RECORD_FILE, within, path.name)
             others = [member for member in backup.files if member != RECORD_FILE]
             for done, member in enumerate(others):
                 progress("Unpacking photos", done, len(others))
@@ -191,6 +196,17 @@ def restore_backup(path: Path, folder: Path, progress: Progress = silent) -> Non
             if folder.exists():
                 folder.rmdir()
             unpacked.rename(folder)
+
+
+def _require_models_within(path: Path, within: Path, name: str) -> None:
+    with closing(sqlite3.connect(path)) as record:
+        record.row_factory = sqlite3.Row
+        settings = dict(record.execute("SELECT * FROM settings").fetchone() or {})
+    for model in (Path(str(settings[each])) for each in settings.keys() & {"model", "segmenter"}):
+        if (model.is_absolute() or ".." in model.parts or model.exists()) and not model.resolve().is_relative_to(
+            within
+        ):
+            raise ResightError(f"{name} uses the model {model}, which is outside {within}. Ask the host to restore it.")
 
 
 def _require_safe_to_write(folder: Path, path: Path) -> None:

@@ -17,7 +17,7 @@ from annotations.label_studio.connection import BACKEND_PATH
 from resight.server.accounts import Accounts, folded_name
 from resight.server.bodies import is_within
 from resight.server.guard import refusal
-from resight.workbench.state.team import LOGIN_PATH, USER_HEADER
+from resight.workbench.state.team import LOG_OUT_BUTTON, LOGIN_PATH, USER_HEADER
 
 API_PATH = "/api"
 MOST_FAILURES, PAUSE_SECONDS = 5, 60
@@ -26,7 +26,7 @@ _PAGE = Template(Path(__file__).with_name("login.html").read_text("utf-8"))
 _LOG_IN = """<label>Name <input name="name" value="{name}" autocomplete="username" required autofocus></label>
 <label>Password <input name="password" type="password" autocomplete="current-password" required></label>
 <button>Log in</button>"""
-_LOG_OUT = '<button name="log-out">Log out</button> <a href="/">Back to Resight</a>'
+_LOG_OUT = f'{LOG_OUT_BUTTON} <a href="/">Back to Resight</a>'
 
 
 class Login:

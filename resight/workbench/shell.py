@@ -63,7 +63,7 @@ def _page(name: str) -> st.Page:
 
 def _show_account() -> None:
     st.write(f"You are logged in as **{plain(session.author())}**.")
-    st.html(f'<form method="post" action="{team.LOGIN_PATH}"><button name="log-out">Log out</button></form>')
+    st.html(f'<form method="post" action="{team.LOGIN_PATH}">{team.LOG_OUT_BUTTON}</form>')
 
 
 def screen(show: Callable[[], None]) -> Callable[[], None]:

@@ -148,3 +148,11 @@ def test_a_damaged_original_is_named_and_the_rest_is_backed_up(resight, catalog,
     assert "2.jpg: the catalog's copy is damaged" in ran.err
     restore_backup(tmp_path / "b.zip", tmp_path / "again")
     assert len(list(tmp_path.glob("again/photos/*/*"))) == 2
+
+
+def test_a_team_member_cannot_restore_a_backup_that_names_a_model_outside_the_root(catalog, backup, tmp_path):
+    restore_backup(backup, (root := tmp_path / "root") / "plain", within=root)
+    catalog.record.rows("UPDATE settings SET model = ?", str(tmp_path / "private"))
+    with pytest.raises(ResightError, match="private, which is outside"):
+        restore_backup(write_backup(catalog.record, backup).path, root / "other", within=root)
+    assert [each.name for each in root.iterdir()] == ["plain"]

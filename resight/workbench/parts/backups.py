@@ -12,9 +12,8 @@ from resight.workbench import session
 from resight.workbench.parts.messages import errors_shown, plain, show_lines
 from resight.workbench.parts.paths import ask_path, on_disk
 from resight.workbench.parts.waiting import wait_for
-from resight.workbench.state import library
+from resight.workbench.state import library, team
 from resight.workbench.state.tasks import Task
-from resight.workbench.state.team import catalogs_folder
 
 MOST_DOWNLOADED_BYTES = 300_000_000  # a download passes through memory
 
@@ -23,7 +22,9 @@ def show_backup() -> None:
     opened = session.open_catalog()
     st.subheader("Backup")
     st.caption("One file with the whole catalog, GPS positions included. You can go on working while it is written.")
-    folder = ask_path("Folder to save it in, best on another disk", "backup-folder", str(catalogs_folder() / "Backups"))
+    folder = ask_path(
+        "Folder to save it in, best on another disk", "backup-folder", str(team.catalogs_folder() / "Backups")
+    )
     writing = opened.backup is not None and opened.backup.running
     if st.button("Back up now", icon=":material/backup:", disabled=folder is None or writing) and folder:
         path = folder.absolute() / backup_name(opened.catalog.folder)
@@ -42,7 +43,9 @@ def ask_restore() -> Path | None:
         if st.form_submit_button("Restore", icon=":material/settings_backup_restore:"):
             if (path := on_disk(file, "restore") if file else path) is None:
                 raise ResightError("Give the path of a backup, or upload one.")
-            wait_for(Task("Restoring", partial(restore_backup, path, folder := library.new_folder(name))))
+            wait_for(
+                Task("Restoring", partial(restore_backup, path, folder := library.new_folder(name), within=team.root))
+            )
             session.clear("restore")
             return folder
     return None

@@ -7,6 +7,7 @@ from reid_core.errors import ResightError
 from resight.workbench.state.preferences import home
 
 LOGIN_PATH = "/login"
+LOG_OUT_BUTTON = '<button name="log-out">Log out</button>'
 USER_HEADER = "x-resight-user"  # the login sets it on every request, whatever the browser sent
 
 root: Path | None = None  # None on a person's own computer
