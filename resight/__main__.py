@@ -2,7 +2,7 @@
 
 import sys
 
-from resight.cli import main
+from resight.cli import launch
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(launch())

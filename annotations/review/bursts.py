@@ -19,6 +19,7 @@ from reid_core.methods.base import unit
 MOMENT, MOMENT_SHARE = 5, 0.8
 BURST, BURST_SHARE = 120, 0.98  # only from one photo to the next, or a busy hour would chain up by chance
 LABEL_LASTS = 24 * 3600  # seconds; a label that comes again later is another meeting
+LONGEST_MEETING, MOST_PHOTOS = 1800, 60  # seconds; a label that covers more is taken for an outing
 NEIGHBOURS = 24  # animals before and after, that each is compared with
 FEWEST_STRANGERS = 20  # pairs
 
@@ -75,7 +76,7 @@ def runs_of(animals: Sequence[Animal], looks: Mapping[str, Look], yardstick: Yar
     for members in _stretches(animals):
         vectors = unit(np.array([looks[each.key].vector for each in members], np.float32) - yardstick.mean)
         times, labelled = [_seconds(each) for each in members], bool(members[0].encounter)
-        one_animal = labelled and not outings and len({each.photo_id for each in members}) == len(members)
+        one_animal = labelled and not outings and _may_be_one_meeting(members)
         links = []
         for at, animal in enumerate(members):
             later = (each.photo_id for each in members[at + 1 : at + 1 + NEIGHBOURS])
@@ -91,6 +92,12 @@ def runs_of(animals: Sequence[Animal], looks: Mapping[str, Look], yardstick: Yar
                     links.append((float(likeness), animal.id, members[other].id))
         runs.append(Run([each.id for each in members], [link[1:] for link in sorted(links, reverse=True)]))
     return runs
+
+
+def _may_be_one_meeting(members: Sequence[Animal]) -> bool:
+    times = [time for time in map(_seconds, members) if time is not None] or [0]
+    one_in_each_photo = len({each.photo_id for each in members}) == len(members)
+    return one_in_each_photo and len(members) <= MOST_PHOTOS and max(times) - min(times) <= LONGEST_MEETING
 
 
 def _stretches(animals: Sequence[Animal]) -> Iterator[list[Animal]]:

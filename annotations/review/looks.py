@@ -30,7 +30,7 @@ def looks_of(catalog: Catalog, animals: Sequence[Animal], progress: Progress) ->
     """By key. An animal whose features and original are both lost is left out."""
     looks, sides = {}, SideHints(catalog.store)
     for start in range(0, len(animals), READ_AT_ONCE):
-        progress("Grouping the photos", start, len(animals))
+        progress("Looking over the photos", start, len(animals))
         batch = animals[start : start + READ_AT_ONCE]
         descriptions = catalog.store.descriptions(batch, catalog.settings)
         for animal in batch:

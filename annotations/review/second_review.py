@@ -3,6 +3,7 @@
 import json
 import zlib
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
@@ -25,6 +26,9 @@ _NAMINGS = """changes JOIN actions ON actions.id = action_id WHERE table_name = 
     field = 'individual_id' AND new IS NOT NULL OR field = 'deleted' AND undoes IS NULL AND NOT EXISTS (
         SELECT 1 FROM changes named
         WHERE named.table_name = 'animals' AND named.row_id = changes.row_id AND named.field = 'individual_id'))"""
+
+_IN_A_MERGE = """EXISTS (SELECT 1 FROM changes former WHERE former.action_id = actions.id
+    AND former.table_name = 'individuals' AND former.row_id = changes.old AND former.field = 'now')"""
 
 
 @dataclass(frozen=True)
@@ -56,9 +60,13 @@ class Agreement(NamedTuple):
 
 
 def next_question(catalog: Catalog, reviewer: str, progress: Progress = silent) -> Question | None:
+    return next(questions(catalog, reviewer, progress), None)
+
+
+def questions(catalog: Catalog, reviewer: str, progress: Progress = silent) -> Iterator[Question]:
     """Encounters come in a fixed, scrambled order, so that those reviewed so far are a fair sample."""
     if (gallery := catalog.gallery(progress)) is None:
-        return None
+        return
     record, lookalikes = catalog.record, Lookalikes(gallery)
     barred = _named_by(record, reviewer) | _reviewed(record)
     sql = f"""SELECT json_group_array(id) FROM {LIVE} WHERE +individual_id IS NOT NULL AND flag IS NULL
@@ -75,8 +83,7 @@ def next_question(catalog: Catalog, reviewer: str, progress: Progress = silent) 
         matches = [*([own] if own and testable else []), *strangers][:CANDIDATES]
         if candidates := queries.animals_among(record, [each.animal_id for each in matches]):
             Random(animal.key).shuffle(candidates)
-            return Question(animal, candidates)
-    return None
+            yield Question(animal, candidates)
 
 
 def answer(record: Record, question: Question, reviewer: str, match: Animal | None, sure: bool = True) -> None:
@@ -87,7 +94,7 @@ def answer(record: Record, question: Question, reviewer: str, match: Animal | No
         ids = [each.id for each in encounter_of(record, animal)]
         # The last is the decider: whoever last named it, rather than merged it or undid something.
         sql = f"""SELECT author FROM {_NAMINGS} AND row_id IN (SELECT value FROM json_each(?))
-            ORDER BY undoes IS NULL AND summary NOT LIKE 'Merged %', changes.id"""
+            ORDER BY undoes IS NULL AND NOT {_IN_A_MERGE}, changes.id"""
         deciders = [author for (author,) in record.rows(sql, json.dumps(ids))]
         if name_key(reviewer) in map(name_key, deciders):
             raise ResightError(f"{reviewer} named this animal. A second opinion must be another person’s.")

@@ -16,7 +16,6 @@ from reid_core.names import name_key, tidy_name
 from reid_core.sources.grid import grid_of, heading_key, text_lines, trimmed
 
 DECISIONS = "same, a candidate's number, new, different, unsure or unidentifiable"
-_NEEDED = {"decision", "encounter"}
 _CODE = re.compile(r"E([0-9]{1,12})[0-9+]*/[0-9a-f]{6}")
 _SYNONYMS = {"can't tell": "unsure", "can’t tell": "unsure", "yes": "same", "no": "different"}
 
@@ -49,12 +48,16 @@ def queue_table(queue: ReviewQueue, encounters: Iterable[Encounter], top: int) -
         ]
 
 
-def decided_rows(data: bytes, table: str) -> dict[int, dict[str, str]]:
+def filled_rows(data: bytes, table: str, needed: tuple[str, str], made_by: str) -> dict[int, dict[str, str]]:
     """By line, however a spreadsheet saved them."""
-    grid = grid_of(text_lines(data, table, lambda cells: (len(_NEEDED & set(map(heading_key, cells))),)), table)
-    if not _NEEDED <= set(headings := list(map(heading_key, grid.headings))):
-        raise ResightError(f'{table} lacks the column "decision" or "encounter". Start from `resight review list`.')
-    rows = {line: dict(zip(headings, map(trimmed, cells), strict=True)) for line, cells in grid.lines.items()}
+    grid = grid_of(text_lines(data, table, lambda cells: (len(set(needed) & set(map(heading_key, cells))),)), table)
+    if not set(needed) <= set(headings := list(map(heading_key, grid.headings))):
+        raise ResightError(f'{table} lacks the column "{needed[0]}" or "{needed[1]}". Start from `{made_by}`.')
+    return {line: dict(zip(headings, map(trimmed, cells), strict=True)) for line, cells in grid.lines.items()}
+
+
+def decided_rows(data: bytes, table: str) -> dict[int, dict[str, str]]:
+    rows = filled_rows(data, table, ("decision", "encounter"), "resight review list")
     return {line: row for line, row in rows.items() if row["decision"] or row.get("individual")}
 
 

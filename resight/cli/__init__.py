@@ -3,6 +3,8 @@
 A command's docstring is its help. It imports heavy libraries inside `run`, so that `--help` answers at once.
 """
 
+import atexit
+import gc
 import sqlite3
 import sys
 from argparse import ArgumentParser
@@ -25,6 +27,7 @@ from resight.cli import (
     restore,
     review,
     sample,
+    second_review,
     serve,
     space,
     summary,
@@ -42,6 +45,7 @@ COMMANDS: dict[str, ModuleType] = {
     "evaluate": evaluate,
     "train": train,
     "hunt": hunt,
+    "second-review": second_review,
     "summary": summary,
     "export": export,
     "check": check,
@@ -57,6 +61,13 @@ COMMANDS: dict[str, ModuleType] = {
     "label-studio": label_studio,
     "sync": sync,
 }
+
+
+def launch() -> int:
+    """As a process of its own. The libraries make a million lasting objects, and sweeping those takes seconds."""
+    gc.set_threshold(700, 10, 300)  # only full sweeps become rarer
+    atexit.register(gc.freeze)
+    return main()
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -28,10 +28,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     accept = steps.add_parser("accept", help="accept the confident matches")
     accept.add_argument("--least", type=_probability, metavar="P", help="the least probability (default: 0.95)")
     accept.add_argument("--dry-run", action="store_true", help="only print them")
-    for step, work in ((prepare, _prepare), (listing, _list), (decide, _decide), (accept, _accept)):
+    grade = steps.add_parser("grade", help="take the suggested quality for named animals that have none")
+    for step, work in ((prepare, _prepare), (listing, _list), (decide, _decide), (accept, _accept), (grade, _grade)):
         options.add_catalog(step)
         step.set_defaults(work=work)
-    for step in (decide, accept):
+    for step in (decide, accept, grade):
         options.add_author(step)
 
 
@@ -108,6 +109,15 @@ def _accept(queue: "ReviewQueue", arguments: Namespace, progress: Progress) -> S
     if not (fit := queue.catalog.fit) or not fit.calibration:
         say("This catalog has too few resightings to give probabilities, so no match counts as confident.")
     say(f"{'Would accept' if arguments.dry_run else 'Accepted'} {counted(len(lines), 'encounter')}.")
+    return Status.DONE
+
+
+def _grade(queue: "ReviewQueue", arguments: Namespace, progress: Progress) -> Status:
+    from annotations.review.grading import grade_as_suggested
+    from reid_core.catalog.api import author_or_login
+
+    graded = grade_as_suggested(queue.catalog, author_or_login(arguments.author), progress)
+    say(f"Graded {counted(graded, 'animal')}.")
     return Status.DONE
 
 

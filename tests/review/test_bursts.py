@@ -46,6 +46,8 @@ def grouped(*photos, apart=(), outings=False):
         (("a", "T10:00:00"), ("a", "T10:00:01", {"unsure": True}), False),
         (("a", "", {"encounter": "7"}), ("b", "", {"encounter": "7"}), True),
         (("a", "T10:00:00", {"encounter": "7"}), ("a", "T10:00:01", {"encounter": "8"}), False),
+        (("a", "T10:00:00", {"encounter": "7"}), ("b", "T10:20:00", {"encounter": "7"}), True),
+        (("a", "T10:00:00", {"encounter": "boat"}), ("b", "T12:00:00", {"encounter": "boat"}), False),
     ],
 )
 def test_two_photos_are_one_encounter_by_label_time_and_look(first, second, joined):

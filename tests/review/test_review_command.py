@@ -3,6 +3,7 @@ import io
 
 import pytest
 
+from reid_core.catalog.edits import encounter_called_after
 from resight.cli import main
 
 
@@ -81,3 +82,16 @@ def test_only_confident_matches_are_accepted_and_as_one_action(season, review, c
     assert [file for file, name in names(season).items() if name] == ["burst-1.jpg", "burst-2.jpg", "known.jpg"]
     season.correct().undo(season.history()[0].id)
     assert not any(names(season).values())
+
+
+def test_named_animals_take_the_suggested_quality_unless_a_person_gave_one(review, season):
+    season.correct().set_labels(season.animals()[0], quality="1")
+    assert "Graded 7 animals" in review("grade")[2]
+    grades = [each.quality for each in season.animals()]
+    assert grades[0] == 1 and set(grades[1:8]) <= {2, 3} and set(grades[8:]) == {None}
+    season.correct().undo(season.history()[0].id)
+    assert [each.quality for each in season.animals()[:3]] == [1, None, None]
+
+
+def test_a_made_up_encounter_label_holds_no_folder():
+    assert encounter_called_after("Rhino Dam/IMG_1.JPG", "ab12cd99") == "with IMG_1.JPG ab12cd"

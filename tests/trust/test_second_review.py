@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from annotations.review import second_review
-from annotations.review.second_review import Question, agreement, answer, next_question, open_disagreements
+from annotations.review.second_review import Question, agreement, answer, next_question, open_disagreements, questions
 from reid_core import Catalog
 from reid_core.errors import Conflict, ResightError
 from tests.results.plain_record import add, empty_catalog, open_screen
@@ -64,6 +64,28 @@ def test_a_disagreement_is_settled_for_the_whole_encounter(catalog, monkeypatch,
     assert second_review.disagreement(catalog.record, *open_disagreements(catalog.record)).match.individual == "B"
 
 
+def test_a_merge_does_not_make_its_author_the_decider(catalog):
+    catalog.correct("Cy").merge("C", "B")
+    opine(catalog, 6, [4], 4)
+    assert list(agreement(catalog.record)[2]) == ["Ana"]
+
+
+def test_opinions_are_asked_for_and_taken_by_command(herd_catalog, resight, tmp_path):
+    folder, expected = tmp_path / "for Ben", list(questions(herd_catalog, "Ben"))[:6]
+    ask = "second-review", "ask", folder, "--catalog", herd_catalog.folder, "--reviewer", "Ben", "--count", 6
+    assert (resight(*ask).status, resight(*ask).status) == (0, 2)
+    assert sorted(each.name for each in folder.iterdir())[-3:] == ["006.jpg", "answers.csv", "questions.json"]
+    right = "abcd"[[each.individual for each in expected[0].candidates].index(expected[0].animal.individual)]
+    said = [right, "None", "unsure", "", "Z", "A"]
+    rows = ["Picture;Answer", *(f"00{number}.jpg;{each}" for number, each in enumerate(said, 1))]
+    (folder / "answers.csv").write_text("\r\n".join(rows).replace("006", "007"), "utf-16")
+
+    taken = resight("second-review", "take", folder, "--catalog", herd_catalog.folder)
+
+    assert (taken.status, agreement(herd_catalog.record)[1]) == (1, {"Ben": (1, 1, 1)})
+    assert 'line 6: "Z" is not an answer' in taken.err and 'line 7: "007.jpg" is not one' in taken.err
+
+
 def test_each_encounter_is_asked_once_with_its_individual_somewhere_among_the_candidates(herd_catalog):
     assert next_question(herd_catalog, "Tester") is None
     places = []
@@ -85,20 +107,15 @@ def test_a_blind_opinion_in_the_browser(page, herd_catalog, tmp_path):
         open_page(page, "trust")
         press(page, "Start the hunt")
         see(page, "Hunt again")
-        page.screenshot(path="/tmp/trust/hunt.png")
         page.get_by_role("tab", name="Second review").click()
         see(page, "a fair sample")
         press(page, "Start")
         see(page, "Who is this?")
         expect(page.get_by_text("Practice")).to_have_count(0)
-        page.screenshot(path="/tmp/trust/blind.png")
         page.keyboard.press("n")
         see(page, "Saved.")
         page.get_by_role("tab", name="Agreement").click()
         see(page, "1 disagreement to settle")
-        page.screenshot(path="/tmp/trust/agree.png")
         press(page, "Look closely")
         expect(page.get_by_role("dialog").get_by_text("Practice").first).to_be_visible()
-        page.wait_for_timeout(1500)
-        page.screenshot(path="/tmp/trust/close.png")
     assert agreement(catalog.record)[0] == (0, 1, 0)

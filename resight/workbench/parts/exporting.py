@@ -1,6 +1,7 @@
 """Export: choose a format and what goes into it, read what was left out, and download."""
 
 import uuid
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,17 +9,21 @@ import streamlit as st
 
 from annotations.formats import FORMATS, Format
 from annotations.formats.choices import ANY_SIDE, CLASSES, EXACT, LEFT, OCCASIONS, RIGHT, ROUNDED, TYPED
+from annotations.review.grading import count_ungraded, grade_as_suggested
 from reid_core.catalog.api import Catalog
-from reid_core.sources.options import DAY_FIRST, MONTH_FIRST
+from reid_core.sources.options import DAY_FIRST, MONTH_FIRST, YEAR_FIRST
+from reid_core.wording import counted
+from resight.workbench import session
 from resight.workbench.parts.messages import errors_shown, plain
 from resight.workbench.parts.paths import ask_path, on_disk
 from resight.workbench.parts.waiting import wait_for
 from resight.workbench.state.exports import Prepared, Request, preparing
+from resight.workbench.state.tasks import Task
 
 RANGES = "a table of date ranges"
 _SIDES = {None: "Automatic", LEFT: "Left only", RIGHT: "Right only", ANY_SIDE: "All sides"}
 _GRADES = {None: "Any, or not graded", 1: "Graded 1 or better", 2: "2 or better", 3: "3 only"}
-_ORDERS = {None: "Not said", DAY_FIRST: "3 April", MONTH_FIRST: "March 4"}
+_ORDERS = {None: "Not said", DAY_FIRST: "3 April", MONTH_FIRST: "March 4", YEAR_FIRST: "Mine begin with the year"}
 _LOCATIONS = {None: "Left out", ROUNDED: "Rounded to about 11 km", TYPED: "As typed, without GPS", EXACT: "Exact"}
 
 
@@ -28,6 +33,8 @@ def show_exporter(catalog: Catalog) -> None:
     st.caption(chosen.about)
     with st.container(horizontal=True):
         choices = _pick_filters()
+    if choices["min_quality"]:
+        _offer_grading(catalog)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         choices |= _pick_for(chosen, name)
     if choices.get("occasion") == RANGES:
@@ -67,6 +74,15 @@ def _pick_filters() -> dict[str, Any]:
         "min_quality": _pick("Photo quality", _GRADES, "quality", "As a person graded it, from 1 (poor) to 3."),
         "min_distinctiveness": _pick("Distinctiveness", _GRADES, "marks", "An individual's best grade counts."),
     }
+
+
+def _offer_grading(catalog: Catalog) -> None:
+    if ungraded := count_ungraded(catalog):
+        st.caption(f"Without a grade, and so left out: {counted(ungraded, 'named animal')}. History can undo grading.")
+        if st.button("Grade them as suggested", help="By each animal's size, sharpness, exposure and mask."):
+            with errors_shown():
+                wait_for(Task("Grading", partial(grade_as_suggested, catalog, session.author())))
+                st.rerun()
 
 
 def _pick_for(chosen: Format, name: str) -> dict[str, Any]:

@@ -15,6 +15,10 @@ from resight.workbench.state.naming import suggested_name
 
 SEXES = ["female", "male"]
 TYPED = {"species": "Species", "date": "Date (year-month-day)", "place": "Place", "encounter": "Encounter"}
+GRADES = {
+    "quality": ("(none)", "1 poor", "2 fair", "3 good"),
+    "distinctiveness": ("(none)", "1 faint", "2 fair", "3 clear"),
+}
 
 
 def edit_animal(animal: Animal) -> None:
@@ -32,7 +36,8 @@ def edit_animal(animal: Animal) -> None:
         st.session_state[f"edit-{animal.id}"] = False
 
     def save() -> None:
-        typed = {field: st.session_state[f"{key}-{field}"] or None for field in ("individual", "side", "notes", *TYPED)}
+        fields = ("individual", "side", "notes", *TYPED, *GRADES)
+        typed = {field: st.session_state[f"{key}-{field}"] or None for field in fields}
         session.corrections().set_labels(
             seen, False, **{name: value for name, value in typed.items() if value != getattr(seen, name)}
         )
@@ -41,6 +46,9 @@ def edit_animal(animal: Animal) -> None:
         with st.form(key, border=False, width=340):
             _choice("Individual", _names(), seen.individual, f"{key}-individual")
             _choice("Side", ["left", "right"], seen.side, f"{key}-side")
+            for column, (field, words) in zip(st.columns(2), GRADES.items(), strict=True):
+                label, grade = field.capitalize(), getattr(seen, field) or 0
+                column.selectbox(label, range(len(words)), grade, words.__getitem__, f"{key}-{field}")
             for field, label in TYPED.items():
                 st.text_input(label, getattr(seen, field) or "", key=f"{key}-{field}")
             st.text_area("Notes", seen.notes or "", key=f"{key}-notes", height=68)
