@@ -18,7 +18,8 @@ from sets import PHOTOS, rows
 
 from reid_core.files import write_whole
 from reid_core.learning import metrics
-from reid_core.learning.splits import Example
+from reid_core.learning.pattern_choice import choose_pattern
+from reid_core.learning.splits import Example, split
 from reid_core.learning.training.trainer import holding, train, untrained
 from reid_core.learning.training.validation import outcomes_of
 from reid_core.learning.training.watching import Run
@@ -27,6 +28,7 @@ from reid_core.methods import describe, trained_methods
 from reid_core.methods.base import Method
 from reid_core.parallel import in_parallel
 from reid_core.profiles import Settings
+from reid_core.progress import silent
 from reid_core.recipes import changed
 from reid_core.segmentation.chip import Chip, Frame, make_chip
 from reid_core.segmentation.finder import find_animals
@@ -89,14 +91,18 @@ def main() -> None:
         taught = [each for each in taught if each[1].individual % 2]
         animals = {role: [each for each in those if not each[1].individual % 2] for role, those in animals.items()}
 
+    examples = [each for _, each in taught]  # the pattern is chosen on them, as by a catalog's fit
+    settings = replace(settings, chosen_pattern=choose_pattern(examples, split(examples).folds, settings, silent))
+
     def show(variant: str, **values: object) -> None:
         cell = {"method": method.name, "set": arguments.name, "recipe": [arguments.preset, *arguments.set]}
         print(json.dumps({**cell, "variant": variant, **values}), flush=True)
 
     run, start = Run(minutes=arguments.minutes), time.process_time()
-    network = train(method, recipe, [each for _, each in taught], lambda at: taught[at][0], settings, run).network
+    network = train(method, recipe, examples, lambda at: taught[at][0], settings, run).network
     show(
         "training",
+        pattern=network.recipe.pattern,
         seconds=round(time.process_time() - start),
         loss=[round(value, 2) for _, value in run.curves.loss[::12]],
         validation=[round(value, 1) for _, value in run.curves.validation],

@@ -6,7 +6,7 @@ import pytest
 
 from reid_core.errors import BadFile, ResightError
 from reid_core.sources import Question, ReadOptions, entries_from_uploads, parse_shift, preview, read_source
-from reid_core.sources.options import AS_IT_IS, Question
+from reid_core.sources.options import AS_IT_IS
 
 BY_KEYWORD = ReadOptions(keyword_parent="individual")
 
