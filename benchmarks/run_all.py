@@ -11,7 +11,7 @@ from pathlib import Path
 OTHERS = (
     *("large_frame", "growth", "frames", "clicks", "click_latency", "corrections", "idle_sync", "demo_load"),
     *("training", "fins", "teaching", "video speed voting one-step", "review", "hunt", "review_latency", "screens"),
-    *("exports", "import_memory", "interfaces", "reviewers", "cluster"),
+    *("exports", "import_memory", "interfaces", "features", "reviewers", "cluster"),
 )
 
 if __name__ == "__main__":

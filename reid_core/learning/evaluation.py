@@ -78,7 +78,7 @@ def score_queries(
     gallery: Sequence[Example], queries: Sequence[Example], settings: Settings, method: str, progress: Progress
 ) -> list[Result]:
     """Fits on the gallery alone."""
-    fitted = fit_matcher(gallery, settings, progress)
+    fitted = fit_matcher(gallery, settings, progress, calibrated=False)
     view = View(individuals_of(gallery), np.ones(len(gallery), bool), fitted.stored)
 
     def score(query: Example) -> Result:

@@ -30,7 +30,10 @@ class Fitted:
         return {row: self.entries[row][method] for row in rows}
 
 
-def fit_matcher(examples: Sequence[Example], settings: Settings, progress: Progress = silent) -> Fitted:
+def fit_matcher(
+    examples: Sequence[Example], settings: Settings, progress: Progress = silent, calibrated: bool = True
+) -> Fitted:
+    """Calibrating doubles the searches, and changes no ranking."""
     held_out = split(examples)
     settings = replace(settings, chosen_pattern=choose_pattern(examples, held_out.folds, settings, progress))
     progress("Learning the catalog's coats", 0, 1)
@@ -42,52 +45,58 @@ def fit_matcher(examples: Sequence[Example], settings: Settings, progress: Progr
     matcher = empty.enrolled(entries)
     fitted = Fitted(fit, entries, matcher)
     if (held_out.folds >= 0).sum() >= FEWEST_TRIALS and len(set(individuals_of(examples))) > 1:
-        fit = _validated(fitted, examples, held_out, settings, progress)
+        fit = _validated(fitted, examples, held_out, settings, progress, calibrated)
     return Fitted(fit, entries, replace(matcher, fit=fit))
 
 
 def _validated(
-    fitted: Fitted, examples: Sequence[Example], held_out: Split, settings: Settings, progress: Progress
+    fitted: Fitted,
+    examples: Sequence[Example],
+    held_out: Split,
+    settings: Settings,
+    progress: Progress,
+    calibrated: bool,
 ) -> Fit:
     """With weights and a calibration from held-out animals. Trained methods are tried only on photos new to them."""
     folds, seen = held_out.folds, settings.seen(trained_methods())
     by_fold = list(in_parallel(lambda fold: _without(fitted.matcher, examples, folds == fold), range(FOLDS)))
     individuals = np.unique(individuals_of(examples), return_inverse=True)[1]
 
-    def trials(numbers: Sequence[int], weights: Weights) -> list[tuple[Trial, Trial]]:
-        """Each animal is searched for as known, and as if it were new."""
+    def trials(numbers: Sequence[int], weights: Weights) -> list[list[Trial]]:
+        """Each animal is searched for as known and then, to calibrate, as if it were new."""
 
-        def trial(number: int) -> tuple[Trial, Trial]:
+        def trial(number: int) -> list[Trial]:
             truth, query = individuals[number], examples[number].description
             matcher = by_fold[folds[number]].weighted(weights)
-            known, new = (
+            known, new = (individuals != truth) | (folds != folds[number]), individuals != truth
+            return [
                 Trial.of(matcher.search(query, View(individuals, allowed, fitted.stored)), truth)
-                for allowed in ((individuals != truth) | (folds != folds[number]), individuals != truth)
-            )
-            return known, new
+                for allowed in ((known, new) if calibrated else (known,))
+            ]
 
         return list(in_parallel(trial, numbers[:MOST_TRIALS], "Weighing the methods", progress))
 
     order = np.random.default_rng(0).permutation(np.flatnonzero(folds >= 0)).tolist()
     first = trials(order, {})
-    weights = learn_weights(
-        [known for known, _ in first], {name: fitted.fit.weights[name] for name in fitted.matcher.consulted(FUSION)}
+    learned = learn_weights(
+        [each[0] for each in first], {name: fitted.fit.weights[name] for name in fitted.matcher.consulted(FUSION)}
     )
-    scored = dict(zip(order, _scored(first, weights), strict=False))
-    waiting = {name: each for name, each in fitted.fit.weights.items() if name not in weights}
-    weights = fitted.fit.weights | weights
-    unseen = [number for number in order if examples[number].photo not in seen]
+    waiting = {name: each for name, each in fitted.fit.weights.items() if name not in learned}
+    weights = before = fitted.fit.weights | learned
+    unseen, second = [number for number in order if examples[number].photo not in seen], []
     if waiting and len(unseen) >= FEWEST_TRIALS:
-        second = trials(
-            unseen, weights | {name: np.array(METHODS[name].default_weights, np.float32) for name in waiting}
-        )
-        admitted = admit([known for known, _ in second], weights)
+        tried = trials(unseen, before | {name: np.array(METHODS[name].default_weights, np.float32) for name in waiting})
+        admitted = admit([each[0] for each in tried], before)
         if any(admitted[name].any() for name in waiting):
-            before, after = _scored(second, weights), _scored(second, admitted)
-            # The other trials still count in the calibration, moved onto the new scale.
-            shift = float(np.mean([new[2].max() - old[2].max() for old, new in zip(before, after, strict=True)]))
-            scored = {number: (known + shift, truth, new + shift) for number, (known, truth, new) in scored.items()}
-            scored, weights = scored | dict(zip(unseen, after, strict=False)), admitted
+            weights, second = admitted, tried
+    if not calibrated:
+        return replace(fitted.fit, weights=weights)
+    scored = dict(zip(order, _scored(first, learned), strict=False))
+    if second:  # the other trials still count in the calibration, moved onto the new scale
+        after = _scored(second, weights)
+        shift = np.mean([new[2].max() - old[2].max() for old, new in zip(_scored(second, before), after, strict=True)])
+        scored = {at: (known + float(shift), truth, new + float(shift)) for at, (known, truth, new) in scored.items()}
+        scored |= dict(zip(unseen, after, strict=False))
     calibration = calibrate(
         [each[:2] for each in scored.values()], [each[2] for each in scored.values()], held_out.new_share
     )
@@ -95,7 +104,7 @@ def _validated(
     return replace(fitted.fit, weights=weights, validation=validation, calibration=calibration)
 
 
-def _scored(trials: Sequence[tuple[Trial, Trial]], weights: Weights) -> list[tuple[np.ndarray, int, np.ndarray]]:
+def _scored(trials: Sequence[list[Trial]], weights: Weights) -> list[tuple[np.ndarray, int, np.ndarray]]:
     """Each individual's score, which of them is true, and the scores without that one."""
     flat = np.concatenate(list(weights.values()))
     return [(known.scores(flat), known.truth, new.scores(flat)) for known, new in trials]

@@ -3,11 +3,12 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import TYPE_CHECKING, TypeAlias
 
 import cv2
 import numpy as np
-from cachetools import LRUCache
+from cachetools import LRUCache, cachedmethod
 
 from reid_core.arrays import Floats
 from reid_core.geometry import Box, Origin, Region, fitted, scaled
@@ -67,12 +68,12 @@ class MaskDraft:
         self._wider = self.view.grown(WIDER) & frame.box
         self._first = _State(self.view, (Piece.of(region.mask, region.box),) if region else ())
         self._states: LRUCache[tuple[_State, Step], _State] = LRUCache(KEPT_STATES)
-        self._views: LRUCache[Box, EncodedView] = LRUCache(KEPT_VIEWS)
-        self._lock = threading.RLock()
+        self._views: LRUCache[object, EncodedView] = LRUCache(KEPT_VIEWS)
+        self._lock, self._encoding = threading.Lock(), threading.Condition()
 
     def prepare(self, close_up: Box | None = None) -> None:
         """Does the slow part of a click beforehand."""
-        for view in (close_up,) if close_up else (self.frame.box, self._wider, self.view):
+        for view in (close_up,) if close_up else (self.view, self._wider, self.frame.box):
             self._encoded(view)
 
     def outlines(self, steps: Sequence[Step]) -> list[Floats]:
@@ -145,13 +146,11 @@ class MaskDraft:
     def _around(self, box: Box) -> Box:
         return box.grown(CONTEXT) & self.frame.box
 
+    @cachedmethod(attrgetter("_views"), condition=attrgetter("_encoding"))  # a click waits only for its own view
     def _encoded(self, view: Box) -> "EncodedView":
         from reid_core.segmentation.segmenter import SIDE, EncodedView
 
-        with self._lock:
-            if view not in self._views:
-                self._views[view] = EncodedView(self.frame.picture(view, SIDE), view)
-            return self._views[view]
+        return EncodedView(self.frame.picture(view, SIDE), view)
 
 
 def _lands_on(layer: Layer, spot: Spot) -> bool:

@@ -38,7 +38,7 @@ class EncodedView:
 
     def __init__(self, rgb: Rgb, view: Box) -> None:
         self.view = view
-        network = _network()
+        network = load_segmenter()
         with runtime.inference(), torch.autocast("cpu", enabled=runtime.FAST_TYPE == torch.bfloat16):
             levels = network.get_image_embeddings(runtime.to_input(resize(rgb, (SIDE, SIDE))))
             self._levels = [level.float() for level in levels]
@@ -60,7 +60,7 @@ class EncodedView:
             prompts["input_labels"] = torch.tensor([[[int(click.adds) for click in clicks]]])
         if previous is not None:
             prompts["input_masks"] = torch.from_numpy(previous)[None, None]
-        network = _network()
+        network = load_segmenter()
         with runtime.inference():
             torch.set_num_threads(1)  # steps this small are many times slower on threads that wait for a busy core
             output = network(
@@ -76,7 +76,7 @@ class EncodedView:
 
 
 @runtime.loaded_once
-def _network() -> Any:
+def load_segmenter() -> Any:
     def at_our_size(config: Any) -> None:
         config.prompt_encoder_config.image_size = SIDE
         config.vision_config.backbone_feature_sizes = [[SIDE // stride] * 2 for stride in (4, 8, 16)]

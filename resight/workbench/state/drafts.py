@@ -1,6 +1,8 @@
 """The masks that are open in the editor, each with its encoded photo. Only the last few are held."""
 
+from collections import deque
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 
 from reid_core.catalog.masks import mask_key
@@ -29,17 +31,29 @@ class OpenMask:
 
 
 _open: RecentTasks[OpenMask] = RecentTasks(12)
+# A mask is shown at once, and readied for clicks meanwhile: the one on show and the next, but none that was passed.
+_unprepared: deque[MaskDraft] = deque(maxlen=2)
+_preparing = ThreadPoolExecutor(1)
+
+
+def _prepare_next() -> None:
+    if _unprepared:
+        _unprepared.popleft().prepare()
 
 
 def opening(photo: Photo, region: Region | None, others: Sequence[Region]) -> Task[OpenMask]:
     """Without a region, for an animal that has no mask yet."""
 
     def prepare(progress: Progress) -> OpenMask:
+        from reid_core.segmentation.segmenter import load_segmenter
+
         model_folder(SEGMENTER, progress)
         progress(STAGE, 0, 1)
+        load_segmenter()
         opened = OpenMask(photo, region, others)
         opened.pictures()
-        opened.draft.prepare()
+        _unprepared.append(opened.draft)
+        _preparing.submit(_prepare_next)
         return opened
 
     masks = (each and mask_key(photo.digest, each) for each in (region, *others))
