@@ -45,6 +45,10 @@ def test_a_trained_method_is_searched_with_evaluated_and_taken_back(trainable_ca
     assert model_path(catalog.folder, *in_use(catalog)).suffix == ".safetensors"
     assert catalog.check() == []
 
+    first = in_use(catalog)
+    again = catalog.train(METHOD, changes=BRIEF)  # the same seed and animals give the same model, which is no better
+    assert (again.adopted, again.score, in_use(catalog)) == (False, report.score, first)
+
     newcomer = photo(9, 0)
     catalog.decide(catalog.identify(newcomer, crops=True), 0, "Newcomer", new=True)
     (found,) = catalog.identify(open_photo(newcomer.data + b"\0", "again.jpg"), crops=True, method=METHOD).animals
@@ -58,9 +62,6 @@ def test_a_trained_method_is_searched_with_evaluated_and_taken_back(trainable_ca
     assert len(queries) == 8
     assert not seen & {animal.digest for animal in queries}
 
-    first = in_use(catalog)
-    assert not catalog.train(METHOD, changes=BRIEF).adopted  # the same seed gives the same model, which is no better
-    assert in_use(catalog) == first
     catalog.go_back(METHOD)
     assert in_use(catalog) == []
     assert catalog.check() == []
