@@ -2,7 +2,7 @@
 
 import socket
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import uvicorn
@@ -22,8 +22,12 @@ def serve_demo(
     if published:
         published = Catalog(published).folder  # refuses a folder that is no catalog
     remove_stale()
-    demo = Demo(sample_folder, published)
-    demo.preparing().result(progress)
+    with closing(Demo(sample_folder, published)) as demo:
+        demo.preparing().result(progress)
+        _serve(demo, listener)
+
+
+def _serve(demo: Demo, listener: socket.socket) -> None:
     application = FastAPI(lifespan=lambda _: demo.running(), openapi_url=None)
     host, port = listener.getsockname()[:2]
     application.mount("/", Guard(demo.gate) if is_loopback(host) else demo.gate)

@@ -18,6 +18,8 @@ from resight.demo.scratch import Scratch
 from resight.demo.visits import Visits
 from resight.workbench.state.tasks import RecentTasks, Task
 
+STOPPING_SECONDS = 30
+
 
 class Demo:
     """Its page answers at once, while the models load and the example catalog is built."""
@@ -65,7 +67,12 @@ class Demo:
                 yield
         finally:
             sweeper.stop()
-            self._scratch.remove()
+            self.close()
+
+    def close(self) -> None:
+        """The example catalog may still be being written into the folder that this removes."""
+        self._building.stop(STOPPING_SECONDS)
+        self._scratch.remove()
 
     def _sweep(self) -> None:
         self._inbox.discard(None)

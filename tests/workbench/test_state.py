@@ -7,7 +7,7 @@ from reid_core.names import free_name
 from resight.server.ports import listen
 from resight.workbench.state import library
 from resight.workbench.state.preferences import change_preferences, read_preferences
-from resight.workbench.state.tasks import RecentTasks
+from resight.workbench.state.tasks import RecentTasks, Task
 
 
 @pytest.fixture(autouse=True)
@@ -53,3 +53,15 @@ def test_work_is_begun_once_unless_it_failed():
     with pytest.raises(ResightError, match="No"):
         first.result()
     assert tasks.get("key", "Working", lambda progress: 7).result() == 7
+
+
+def test_stopped_work_ends_at_its_next_report_of_progress():
+    def count_for_ever(progress):
+        while True:
+            progress("Counting", 0, 1)
+
+    task = Task("Counting", count_for_ever)
+    task.stop(patience=60)
+    assert task.failed
+    with pytest.raises(ResightError, match="Stopped"):
+        task.result()

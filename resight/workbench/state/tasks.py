@@ -23,6 +23,7 @@ class Task(Generic[Result]):
         self.progress = stage, 0, 1
         self.started = time.monotonic()
         self._outcome: Future[Result] = Future()
+        self._wanted = True
         threading.Thread(target=self._run, args=(work,), daemon=daemon).start()
 
     @property
@@ -39,6 +40,11 @@ class Task(Generic[Result]):
             progress(*self.progress)
         return self._outcome.result()
 
+    def stop(self, patience: float = 0) -> None:
+        """It ends when it next reports progress. Waits for that, for up to `patience` seconds."""
+        self._wanted = False
+        wait([self._outcome], patience)
+
     def _run(self, work: Callable[[Progress], Result]) -> None:
         try:
             self._outcome.set_result(work(self._report))
@@ -51,6 +57,8 @@ class Task(Generic[Result]):
             )
 
     def _report(self, stage: str, done: int, total: int) -> None:
+        if not self._wanted:
+            raise ResightError("Stopped.")
         self.progress = stage, done, total
 
 
@@ -66,3 +74,8 @@ class RecentTasks(Generic[Result]):
             if key not in self._tasks or self._tasks[key].failed:
                 self._tasks[key] = Task(stage, work)
             return self._tasks[key]
+
+    def stop(self, patience: float) -> None:
+        with self._lock:
+            for task in self._tasks.values():
+                task.stop(patience)

@@ -11,7 +11,6 @@ from cachetools import LRUCache
 
 from reid_core.catalog.api import Catalog
 from reid_core.catalog.tracks import ClipIdentification, Track, TrackReview
-from reid_core.errors import ResightError
 from reid_core.media.video import Clip
 from reid_core.progress import Progress
 from reid_core.video.rendering import Caption, preview, write_annotated
@@ -19,6 +18,7 @@ from reid_core.video.tracking import Tracking
 from resight.workbench.state.tasks import Result, Task
 
 MOST_VIEWINGS = 4
+ANNOTATING = "Drawing the names"
 
 
 @dataclass(eq=False)
@@ -28,7 +28,6 @@ class Viewing:
     chosen: int | None = None  # the number of the track on show
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
     _tasks: dict[str, tuple[Hashable, Task[Any]]] = field(default_factory=dict)  # the latest of each kind, with its key
-    _wanted: dict[str, Hashable] = field(default_factory=dict)
     _reviewed: dict[Track, Track] = field(default_factory=dict)
 
     def identifying(self, crops: bool, tracking: Tracking) -> Task[ClipIdentification]:
@@ -68,29 +67,24 @@ class Viewing:
             write_annotated(file := io.BytesIO(), self.clip, captions, progress)
             return file.getvalue()
 
-        return self._task("Drawing the names", captions, annotate)
+        return self._task(ANNOTATING, captions, annotate)
 
     def is_annotating(self, captions: tuple[Caption, ...]) -> bool:
-        return self._wanted.get("Drawing the names") == captions
+        return ANNOTATING in self._tasks and self._tasks[ANNOTATING][0] == captions
 
     def stop(self) -> None:
-        self._wanted.clear()
+        for _, task in self._tasks.values():
+            task.stop()
 
     def _task(self, stage: str, key: Hashable, work: Callable[[Progress], Result]) -> Task[Result]:
-        """Work that is no longer wanted stops at its next step. One that failed is tried again."""
-
-        def while_wanted(progress: Progress) -> Result:
-            def step(*where: Any) -> None:
-                if self._wanted.get(stage) != key:
-                    raise ResightError("Stopped.")
-                progress(*where)
-
-            return work(step)
-
-        self._wanted[stage] = key
-        if stage not in self._tasks or self._tasks[stage][0] != key or self._tasks[stage][1].failed:
-            self._tasks[stage] = key, Task(stage, while_wanted)
-        return self._tasks[stage][1]
+        """It stops the former one of its kind. One that failed is tried again."""
+        if stage in self._tasks:
+            former_key, former = self._tasks[stage]
+            if former_key == key and not former.failed:
+                return former
+            former.stop()
+        self._tasks[stage] = key, (task := Task(stage, work))
+        return task
 
     def _first_undecided(self, result: ClipIdentification) -> int | None:
         return next((track.number for track in result.tracks if not track.recorded(self.catalog.record)), None)
