@@ -10,7 +10,7 @@ from reid_core.catalog import edits, naming, queries
 from reid_core.catalog.queries import Animal
 from reid_core.catalog.record import Action, Record
 from reid_core.errors import Conflict, ResightError
-from reid_core.names import free_name, tidy_name
+from reid_core.names import tidy_name
 
 DOUBTED = "A reviewer doubted its likeliest match."
 
@@ -18,10 +18,6 @@ DOUBTED = "A reviewer doubted its likeliest match."
 def in_words(encounter: Encounter) -> str:
     others = len(encounter.animals) - 1
     return encounter.animals[0].file + (f" and {others} more" if others else "")
-
-
-def next_name(record: Record) -> str:
-    return free_name([name for (name,) in record.rows("SELECT name FROM individuals WHERE NOT deleted")])
 
 
 def owner_of(record: Record, animal_id: int) -> str:

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
-from annotations.review.judgements import judge
 from annotations.review.lookalikes import Lookalikes, comparable
 from reid_core.catalog import edits, queries
 from reid_core.catalog.api import Catalog
@@ -37,15 +36,6 @@ class Question:
 
     animal: Animal
     candidates: list[Animal]  # a photo each of several individuals, in an order that tells nothing
-
-
-@dataclass(frozen=True)
-class Disagreement:
-    id: int
-    decider: str
-    reviewer: str
-    encounter: list[Animal]  # the one that was shown first
-    match: Animal | None  # None if the reviewer took it for none of those shown
 
 
 class Agreement(NamedTuple):
@@ -114,36 +104,6 @@ def answer(record: Record, question: Question, reviewer: str, match: Animal | No
             named_id=animal.individual_id,
             match_id=match.id if match else None,
         )
-
-
-def open_disagreements(record: Record) -> list[int]:
-    """Their ids. One is settled, too, once the encounter has another name or the two individuals are merged."""
-    rows = record.rows(
-        """SELECT opinions.id FROM second_opinions opinions JOIN live_animals shown ON shown.id = animal_id
-        JOIN individuals named ON named.id = named_id LEFT JOIN animals matched ON matched.id = match_id
-        WHERE NOT opinions.deleted AND verdict = ? AND NOT settled
-            AND shown.individual_id = coalesce(named.now, named.id)
-            AND matched.individual_id IS NOT shown.individual_id ORDER BY opinions.id""",
-        DIFFERS,
-    )
-    return [each for (each,) in rows]
-
-
-def disagreement(record: Record, opinion_id: int) -> Disagreement:
-    sql = "SELECT decider, reviewer, animal_id, match_id FROM second_opinions WHERE id = ?"
-    decider, reviewer, animal_id, match_id = record.rows(sql, opinion_id)[0]
-    encounter = sorted(encounter_of(record, queries.animal(record, animal_id)), key=lambda each: each.id != animal_id)
-    matches = queries.animals(record, "id = ? AND individual_id IS NOT NULL", match_id)
-    return Disagreement(opinion_id, decider, reviewer, encounter, next(iter(matches), None))
-
-
-def keep_first_answer(record: Record, open_one: Disagreement, author: str) -> None:
-    animal = open_one.encounter[0]
-    with record.action(f"Kept the name {animal.individual} in {animal.file} after a second opinion", author) as action:
-        edits.require_unchanged(action, animal)
-        action.update("second_opinions", open_one.id, settled=1)
-        if open_one.match:
-            judge(action, animal.id, open_one.match.id)
 
 
 def agreement(record: Record) -> tuple[Agreement, dict[str, Agreement], dict[str, Agreement]]:

@@ -180,7 +180,7 @@ class Sitting:
             answers.set_aside(action, encounter)
         elif answer == Answer.NEW:
             self._require_nothing_likelier(question)
-            name = answers.next_name(self._record)
+            name = queries.next_name(self._record)
             action.summary = f"New individual {name} in {what}"
             answers.name(action, encounter, name, new=True)
         elif other is None:

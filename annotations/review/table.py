@@ -85,7 +85,7 @@ def _decide(action: Action, queue: ReviewQueue, row: Mapping[str, str], made: se
     if name and decision not in ("same", "new"):
         raise ResightError(f'"{said}" cannot go with the individual {name}. Clear one of the two cells.')
     if decision == "new" and not _CODE.fullmatch(name):
-        name = tidy_name(name or answers.next_name(record))
+        name = tidy_name(name or queries.next_name(record))
         action.summary = f"New individual {name} in {what}"
         answers.name(action, encounter, name, new=name_key(name) not in made)
     elif decision in ("same", "new") or decision.isdecimal():

@@ -203,9 +203,8 @@ def _require_models_within(path: Path, within: Path, name: str) -> None:
         record.row_factory = sqlite3.Row
         settings = dict(record.execute("SELECT * FROM settings").fetchone() or {})
     for model in (Path(str(settings[each])) for each in settings.keys() & {"model", "segmenter"}):
-        if (model.is_absolute() or ".." in model.parts or model.exists()) and not model.resolve().is_relative_to(
-            within
-        ):
+        is_path = model.is_absolute() or ".." in model.parts or model.exists()  # rather than a name to download
+        if is_path and not model.resolve().is_relative_to(within):
             raise ResightError(f"{name} uses the model {model}, which is outside {within}. Ask the host to restore it.")
 
 

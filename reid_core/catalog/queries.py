@@ -9,7 +9,7 @@ from reid_core.catalog.record import Record
 from reid_core.catalog.remembering import per_revision
 from reid_core.errors import Conflict
 from reid_core.geometry import Box
-from reid_core.names import name_key, natural_order
+from reid_core.names import free_name, name_key, natural_order
 
 # The rows of live_animals with the animals' own columns only, which are read several times as fast.
 LIVE = "(SELECT * FROM animals WHERE NOT deleted AND photo_id NOT IN (SELECT id FROM photos WHERE deleted))"
@@ -170,6 +170,11 @@ def individuals(record: Record, search: str = "") -> list[Individual]:
         for each in _all_individuals(record)
         if any(key in name_key(name) for name in (each.name, *each.former_names))
     ]
+
+
+def next_name(record: Record) -> str:
+    """To suggest for a new individual."""
+    return free_name([name for (name,) in record.rows("SELECT name FROM individuals WHERE NOT deleted")])
 
 
 @per_revision

@@ -75,7 +75,8 @@ def _animals_in(record: Record, photo: StoredPhoto) -> list[Animal]:
 def _add(action: Action, photo: StoredPhoto, regions: list[Region]) -> None:
     """The labels that waited with the photo go to the first."""
     first = queries.animal(action.record, edits.add_animal(action, photo.id, regions[0]))
-    _add_companions(action, first, regions[1:])
+    for region in regions[1:]:
+        edits.add_missed_animal(action, photo.id, region)
     if first.individual_id and regions[1:]:
         action.update("animals", first.id, flag=SEVERAL_ANIMALS)
 
@@ -92,11 +93,7 @@ def _replace(action: Action, photo: StoredPhoto, regions: list[Region]) -> None:
             left.remove(choices[0])
         else:
             action.update("animals", animal.id, deleted=1, flag=REPLACED)
-    _add_companions(action, first, left)
+    for region in left:
+        edits.add_missed_animal(action, photo.id, region)
     if first.individual_id and not certain:
         action.update("animals", first.id, flag=NAME_MOVED)
-
-
-def _add_companions(action: Action, first: Animal, regions: list[Region]) -> None:
-    for region in regions:
-        edits.add_missed_animal(action, first.photo_id, region)

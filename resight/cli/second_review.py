@@ -1,12 +1,13 @@
-"""Ask another person for blind second opinions, and take their answers."""
+"""Ask another person for blind second opinions, take their answers, and settle disagreements."""
 
 from argparse import ArgumentParser, Namespace
 
+from reid_core.errors import ResightError
 from reid_core.progress import Progress
 from reid_core.wording import counted
 from resight.cli import options
 from resight.cli.status import Status, report_failures
-from resight.cli.terminal import say
+from resight.cli.terminal import emit, say
 
 COUNT = 30
 
@@ -19,8 +20,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--count", type=options.whole_number(999), default=COUNT, metavar="N", help=f"encounters (default: {COUNT})"
     )
     take = steps.add_parser("take", help="take the answers from that folder")
-    for step, work in ((ask, _ask), (take, _take)):
+    for step in (ask, take):
         step.add_argument("folder", type=options.user_path, metavar="FOLDER")
+    listing = steps.add_parser("list", help="print the disagreements, each with its number and its answers")
+    settle = steps.add_parser("settle", help="answer one of those")
+    settle.add_argument("number", type=options.whole_number(), metavar="NUMBER")
+    settle.add_argument("answer", metavar="ANSWER")
+    options.add_author(settle)
+    for step, work in ((ask, _ask), (take, _take), (listing, _list), (settle, _settle)):
         options.add_catalog(step)
         step.set_defaults(work=work)
 
@@ -45,11 +52,37 @@ def _ask(arguments: Namespace, progress: Progress) -> Status:
 
 
 def _take(arguments: Namespace, progress: Progress) -> Status:
+    from annotations.review.disagreements import open_disagreements
     from annotations.review.opinion_folder import take_answers
-    from annotations.review.second_review import open_disagreements
     from reid_core import Catalog
 
     outcome = take_answers(record := Catalog(arguments.catalog).record, arguments.folder)
     waiting = counted(len(open_disagreements(record)), "disagreement")
-    say(f"Took {counted(outcome.decided, 'opinion')}. Waiting on the Trust screen: {waiting}.")
+    say(f"Took {counted(outcome.decided, 'opinion')}. Waiting to be settled: {waiting}.")
     return report_failures(outcome.failures)
+
+
+def _list(arguments: Namespace, progress: Progress) -> Status:
+    from annotations.review.disagreements import disagreement, open_disagreements
+    from reid_core import Catalog
+
+    waiting = open_disagreements(record := Catalog(arguments.catalog).record)
+    for case in (disagreement(record, each) for each in waiting):
+        animal, match = case.encounter[0], case.match
+        second = f"{match.individual}, as in {match.file}" if match else "none of those shown"
+        said = f"{case.decider} said {animal.individual}. {case.reviewer} said {second}."
+        emit(f"{case.id}  {animal.file}: {said}  [{', '.join(case.answers)}]")
+    say(f"Found {counted(len(waiting), 'disagreement')}. The Trust screen shows their pictures.")
+    return Status.DONE
+
+
+def _settle(arguments: Namespace, progress: Progress) -> Status:
+    from annotations.review.disagreements import disagreement, open_disagreements, settle
+    from reid_core import Catalog
+
+    catalog = Catalog(arguments.catalog)
+    if arguments.number not in open_disagreements(catalog.record):
+        raise ResightError(f"There is no open disagreement {arguments.number}. `second-review list` prints them.")
+    settle(catalog, disagreement(catalog.record, arguments.number), arguments.answer, arguments.author)
+    say(catalog.history(limit=1)[0].summary)
+    return Status.DONE

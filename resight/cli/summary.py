@@ -35,7 +35,8 @@ def run(arguments: Namespace, progress: Progress) -> Status:
 
 
 def _of_catalog(catalog: "Catalog", period: str | None) -> dict[str, Any]:
-    from annotations.review.second_review import Agreement, agreement, open_disagreements
+    from annotations.review.disagreements import open_disagreements
+    from annotations.review.second_review import Agreement, agreement
     from reid_core.catalog.summary import FLANKS, known_flanks, summarise
 
     def rated(each: Agreement) -> dict[str, Any]:

@@ -75,7 +75,7 @@ class Editor {
 
   listen() {
     const on = (target, type, handle) =>
-      target.addEventListener(
+      target?.addEventListener(
         type,
         (event) => {
           if (!this.root.isConnected) return;
@@ -92,6 +92,10 @@ class Editor {
       if (!leaves || !this.steps.length || confirm(DROP_CHANGES)) return;
       event.preventDefault();
       event.stopPropagation();
+    });
+    on(window.navigation, "navigate", (event) => {
+      const leaves = event.navigationType === "traverse" && event.cancelable; // Back or Forward
+      if (leaves && this.steps.length && !confirm(DROP_CHANGES)) event.preventDefault();
     });
     on(this.root, "click", (event) => {
       this.actions[event.target.closest("button")?.dataset.key]?.();

@@ -16,6 +16,7 @@ from reid_core.segmentation.layers import Stroke
 _MARKUP, _SCRIPT, _STYLE = (
     Path(__file__).with_suffix(suffix).read_text("utf-8") for suffix in (".html", ".js", ".css")
 )
+_STYLE += Path(__file__).with_name("keyed_buttons.css").read_text("utf-8")
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from streamlit import runtime
 _MARKUP, _SCRIPT, _STYLE = (
     Path(__file__).with_suffix(suffix).read_text("utf-8") for suffix in (".html", ".js", ".css")
 )
+_STYLE += Path(__file__).with_name("keyed_buttons.css").read_text("utf-8")
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from annotations.review import second_review
-from annotations.review.second_review import Question, agreement, answer, next_question, open_disagreements, questions
+from annotations.review.disagreements import disagreement, open_disagreements
+from annotations.review.second_review import Question, agreement, answer, next_question, questions
 from reid_core import Catalog
 from reid_core.errors import Conflict, ResightError
 from tests.results.plain_record import add, empty_catalog, open_screen
@@ -61,7 +61,28 @@ def test_a_disagreement_is_settled_for_the_whole_encounter(catalog, monkeypatch,
     assert "".join(each.individual for each in catalog.animals()) == names
     assert (open_disagreements(catalog.record), agreement(catalog.record)[0].rate) == ([], 0)
     catalog.correct().undo(catalog.history()[0].id)
-    assert second_review.disagreement(catalog.record, *open_disagreements(catalog.record)).match.individual == "B"
+    assert disagreement(catalog.record, *open_disagreements(catalog.record)).match.individual == "B"
+
+
+@pytest.mark.parametrize(
+    ("match", "listed", "given", "names"),
+    [
+        (4, "[keep, move, merge]", "move", list("BBABBC")),
+        (None, "Ana said A. Ben said none of those shown.  [keep, new]", "new", ["ID-001", "ID-001", *"ABBC"]),
+    ],
+)
+def test_a_disagreement_is_listed_and_settled_by_command(catalog, resight, match, listed, given, names):
+    opine(catalog, 2, [3, 4], match)
+    where = "--catalog", catalog.folder
+    (line,) = resight("second-review", "list", *where).out.splitlines()
+    assert line.startswith("1  ") and line.endswith(listed)
+    refused = resight("second-review", "settle", 1, "new" if match else "move", *where)
+    assert (refused.status, "Choose: keep" in refused.err) == (2, True)
+
+    assert resight("second-review", "settle", 1, given, *where, "--author", "Cy").status == 0
+
+    assert ([each.individual for each in catalog.animals()], catalog.history()[0].author) == (names, "Cy")
+    assert "no open disagreement 1" in resight("second-review", "settle", 1, "keep", *where).err
 
 
 def test_a_merge_does_not_make_its_author_the_decider(catalog):

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from annotations.review.mask_queue import mask_queue
 from reid_core import Catalog
 from reid_core.geometry import Box, Origin
-from tests.workbench.test_browser import drop, open_page, press, see, server, zebra
+from tests.workbench.test_browser import drop, open_page, press, see, server, settle, zebra
 
 
 def answered(page, steps):
@@ -33,7 +33,9 @@ def test_clicks_brush_undo_a_conflict_and_the_queue(page, herd_catalog, tmp_path
     catalog = Catalog(tmp_path / "home" / "Herd")
     first, second, third = (each.animal for each in list(mask_queue(catalog.record))[:3])
     with server(tmp_path / "home") as url:
-        page.goto(f"{url}/annotate")
+        page.goto(f"{url}/history")
+        settle(page)
+        open_page(page, "annotate")
         answered(page, 0)
         page.mouse.click(*spot(page, 0, -0.4))
         answered(page, 1)
@@ -51,11 +53,16 @@ def test_clicks_brush_undo_a_conflict_and_the_queue(page, herd_catalog, tmp_path
             page.keyboard.press(key)
         answered(page, 1)
         expect(page.get_by_role("dialog")).to_have_count(0)
-        for screen in ("catalog", "history"):  # leaving with an unsaved drawing asks first, and no means no
+        for leave in (  # with an unsaved drawing it asks first, and no means no
+            lambda: page.evaluate("history.back()"),
+            lambda: open_page(page, "catalog"),
+            lambda: open_page(page, "history"),
+        ):
             with page.expect_event("dialog") as asked:
                 page.once("dialog", lambda dialog: dialog.dismiss())
-                open_page(page, screen)
+                leave()
             assert "not saved" in asked.value.message
+            expect(page).to_have_url(f"{url}/annotate")
         page.keyboard.press("Escape")
         answered(page, 1)
 

@@ -6,13 +6,13 @@ from typing import TypeAlias
 import streamlit as st
 
 from reid_core.catalog.identification import Candidate, FoundAnimal
+from reid_core.catalog.queries import next_name
 from reid_core.errors import ResightError
 from reid_core.names import tidy_name
 from resight.workbench import session
 from resight.workbench.parts.correcting import show_refusal
 from resight.workbench.parts.messages import announce, plain
 from resight.workbench.parts.stepping import move_on
-from resight.workbench.state.naming import suggested_name
 
 SIDES = ["left", "right"]
 Save: TypeAlias = Callable[[str | None, bool, str | None], None]  # the name, whether it is new, and the side
@@ -36,7 +36,7 @@ def ask_decision(
         st.button(label, type="primary", icon=":material/check:", width="stretch", on_click=_decide, args=arguments)
     new = st.popover("New individual", icon=":material/add:", width="stretch", key=f"new-{key}")
     with new.form(f"new-form-{key}", border=False):
-        st.text_input("Name", suggested_name(session.catalog()), key=f"new-name-{key}")
+        st.text_input("Name", next_name(session.catalog().record), key=f"new-name-{key}")
         st.form_submit_button("Add to the catalog", type="primary", on_click=_decide_typed, args=(save, key, True))
     known = st.popover(
         "Another known one", icon=":material/list:", width="stretch", disabled=not names, key=f"known-{key}"

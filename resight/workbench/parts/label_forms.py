@@ -5,13 +5,12 @@ from functools import partial
 
 import streamlit as st
 
-from reid_core.catalog.queries import Animal, Individual
+from reid_core.catalog.queries import Animal, Individual, next_name
 from reid_core.errors import ResightError
 from reid_core.wording import counted
 from resight.workbench import session
 from resight.workbench.parts.correcting import attempt
 from resight.workbench.parts.messages import plain
-from resight.workbench.state.naming import suggested_name
 
 SEXES = ["female", "male"]
 TYPED = {"species": "Species", "date": "Date (year-month-day)", "place": "Place", "encounter": "Encounter"}
@@ -89,7 +88,7 @@ def edit_individual(individual: Individual, ticked: Sequence[Animal]) -> None:
         form("Move", partial(st.selectbox, "To", others, None), partial(fix.move, ticked), f"Moves {photos}.")
         form(
             "Split",
-            partial(st.text_input, "New individual", suggested_name(session.catalog())),
+            partial(st.text_input, "New individual", next_name(session.catalog().record)),
             partial(fix.split, ticked),
             f"It gets {photos}.",
         )
