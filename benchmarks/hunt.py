@@ -2,7 +2,7 @@
 
 python benchmarks/hunt.py [SEED ...] [--catalog DIR]
 
-Each seed takes about two CPU minutes. DIR is a catalog of nyala's gallery rows, to save importing them; it is copied.
+Each seed takes a minute or two. DIR is a catalog of nyala's gallery rows, to save importing them; it is copied.
 The hunt uses no weight or projection that was learned from names, so the names before the planting cannot help it.
 """
 

@@ -10,7 +10,8 @@ from pathlib import Path
 
 OTHERS = (
     *("large_frame", "growth", "frames", "clicks", "click_latency", "corrections", "idle_sync", "demo_load"),
-    *("training", "fins", "teaching", "video speed voting one-step", "review", "hunt", "review_latency", "screens"),
+    *("training", "fins", "teaching", "video speed voting one-step", "review", "hunt 6 7 8 9 10 11"),
+    *("review_latency", "screens"),
     *("exports", "import_memory", "interfaces", "features", "reviewers", "cluster"),
 )
 

@@ -22,7 +22,6 @@ USUAL_MATCH, PER_SPREAD = -3.4, 1.4  # for a score like the usual second strange
 SUREST = 4.0  # no one photo settles it
 MISS, MISS_PER_DOUBLING = -1.2, -0.5  # true matches fail often, but less so the more photos there are to match
 LEAST_SPREAD = 0.25
-REPEATED = -4.0  # for each likelier suspicion about the same two individuals, and twice if it is of the same kind
 LEAST_EVIDENCE = -4.5
 
 
@@ -69,13 +68,15 @@ class Suspicions:
         self._one_of_all = math.log(max(len(self._members), 2))
 
     def ranked(self) -> list[Suspicion]:
-        found, seen = [], defaultdict[frozenset[int], list[Kind]](list)
-        for each in sorted((*self._two_names(), *self._wrong_names()), key=lambda each: -each.evidence):
+        """Suspicions about the same two individuals are rival explanations: a lesser holds only if the best fails."""
+        likely = [each for each in (*self._two_names(), *self._wrong_names()) if each.evidence > LEAST_EVIDENCE]
+        found, best = [], dict[frozenset[int], Suspicion]()
+        for each in sorted(likely, key=lambda each: -each.evidence):
             pair = frozenset((each.individual_id, self._owners[each.other_ids[0]]))
-            repeats = len(seen[pair]) + seen[pair].count(each.kind) if each.has_rival else 0
-            found.append(each._replace(evidence=each.evidence + REPEATED * repeats))
-            seen[pair].append(each.kind)
-        return sorted((each for each in found if each.evidence > LEAST_EVIDENCE), key=lambda each: -each.evidence)
+            first = best.setdefault(pair, each) if each.has_rival else each
+            discount = 0.0 if first is each else float(np.logaddexp(0, first.evidence))
+            found.append(each._replace(evidence=each.evidence - discount))
+        return sorted(found, key=lambda each: -each.evidence)
 
     def _evidence(self, match: Match | None, animal: Animal, photos: Sequence[Animal]) -> float | None:
         """That the animal is the one in these photos. None if they show another flank, and nothing matched."""

@@ -47,6 +47,11 @@ def test_each_mistake_gets_its_own_kind_of_doubt_and_another_flank_none(hunted):
     assert not [each for each in words(hunted) if each.startswith("14.jpg")]
 
 
+def test_of_two_explanations_of_one_mistake_only_one_is_more_likely_than_not(hunted):
+    odds = dict(zip(words(hunted), (each.evidence for each in last_hunt(hunted).suspicions), strict=True))
+    assert odds["8.jpg is named B, but more like C."] > 0 > odds["C and B may be one animal."]
+
+
 @pytest.mark.parametrize(
     ("at", "answer", "photos"),
     [
