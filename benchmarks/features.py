@@ -1,4 +1,4 @@
-"""Times each feature on a small and a larger catalog: as a command, and in a Python process that is already warm.
+"""Times each feature on a small and a larger catalog: in a warm Python process, as a command, and in the browser.
 
 python benchmarks/features.py [CATALOG]
 
@@ -14,6 +14,7 @@ from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
+from browser_season import season_in_browser
 from identification import resight
 from sets import PHOTOS
 
@@ -22,16 +23,17 @@ from reid_core.sources import photos_under
 from resight.cli import main as run_here
 
 NEW_CROPS = 20
+CLIP = PHOTOS / "videos" / "gorilla-site.AVI"
 
 
 def steps(scratch: Path, out: Path) -> dict[str, tuple[object, ...]]:
     """In the order of a season's work, each without its --catalog."""
     return {
-        f"Import {NEW_CROPS} unnamed crops": ("import", scratch / "crops", "--crops"),
-        "Import 8 camera-trap frames": ("import", scratch / "frames"),
+        "Import crops": ("import", scratch / "crops", "--crops"),
+        "Import frames": ("import", scratch / "frames"),
         "Prepare their review": ("review", "prepare"),
         "List the queue": ("review", "list"),
-        "Identify a clip": ("identify", PHOTOS / "videos" / "gorilla-site.AVI"),
+        "Identify a clip": ("identify", CLIP),
         "Hunt": ("hunt",),
         "Ask for 10 second opinions": ("second-review", "ask", out / "opinions", "--reviewer", "B", "--count", 10),
         "Take the suggested grades": ("review", "grade"),
@@ -79,9 +81,12 @@ def main(scratch: Path, nyala: Path) -> None:
             in_python("import", PHOTOS / name / "labels.csv", "--catalog", folder, "--crops")
     Catalog(scratch / "zebra").identify(brought["frames"][0])  # loads the models
     for catalog in (scratch / "zebra", nyala):
-        print(f"{Catalog(catalog).counts().animals} animals; seconds in Python, and as a command")
-        warm, cold = (season(run, catalog, scratch) for run in (in_python, as_command))
-        print(*(f"  {title:32}{warm[title]:7.1f}{cold[title]:7.1f}" for title in warm), sep="\n", flush=True)
+        print(f"{Catalog(catalog).counts().animals} animals; seconds in Python, as a command, and in the browser")
+        ways = [season(run, catalog, scratch) for run in (in_python, as_command)]
+        ways.append(season_in_browser(catalog, scratch, CLIP))
+        for title in ways[0] | ways[-1]:
+            cells = "".join(f"{way[title]:7.1f}" if title in way else " " * 7 for way in ways)
+            print(f"  {title:32}{cells}", flush=True)
 
 
 if __name__ == "__main__":
