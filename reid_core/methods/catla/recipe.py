@@ -18,7 +18,7 @@ class CatlaRecipe(Recipe):
     rows: int = 7
     global_share: float = 0.8  # the lambda of the locally aware head
     batch: int = 16
-    views: int = 360  # that pass through the frozen layers, over all animals; each animal has at least one
+    views: int = 750  # that pass through the frozen layers, over all animals; each animal has at least one
     whiten: bool = True  # discounts how one individual's photos differ
 
     def __post_init__(self) -> None:
@@ -32,7 +32,7 @@ class CatlaRecipe(Recipe):
 
 
 PRESETS = {
-    "default": CatlaRecipe(steps=60, learning_rate=1.5e-4),
+    "default": CatlaRecipe(steps=180, learning_rate=1.5e-4),
     "paper": CatlaRecipe(
         steps=4300,
         learning_rate=3e-4,
