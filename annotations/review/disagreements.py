@@ -45,13 +45,14 @@ def open_disagreements(record: Record) -> list[int]:
     return [each for (each,) in rows]
 
 
-def disagreement(record: Record, opinion_id: int) -> Disagreement:
+def disagreement(catalog: Catalog, opinion_id: int) -> Disagreement:
+    record = catalog.record
     sql = "SELECT decider, reviewer, animal_id, match_id FROM second_opinions WHERE id = ?"
     decider, reviewer, animal_id, match_id = record.rows(sql, opinion_id)[0]
     shown = queries.animal(record, animal_id)
     encounter = sorted(encounter_of(record, shown), key=lambda each: each.id != animal_id)
     matches = queries.animals(record, "id = ? AND individual_id IS NOT NULL", match_id)
-    named = queries.animals(record, "individual_id = ?", shown.individual_id)
+    named = catalog.animals(shown.individual)
     others = sorted((each for each in named if each not in encounter), key=lambda each: each.side != shown.side)
     return Disagreement(opinion_id, decider, reviewer, encounter, next(iter(matches), None), others)
 

@@ -66,8 +66,9 @@ def _list(arguments: Namespace, progress: Progress) -> Status:
     from annotations.review.disagreements import disagreement, open_disagreements
     from reid_core import Catalog
 
-    waiting = open_disagreements(record := Catalog(arguments.catalog).record)
-    for case in (disagreement(record, each) for each in waiting):
+    catalog = Catalog(arguments.catalog)
+    waiting = open_disagreements(catalog.record)
+    for case in (disagreement(catalog, each) for each in waiting):
         animal, match = case.encounter[0], case.match
         second = f"{match.individual}, as in {match.file}" if match else "none of those shown"
         said = f"{case.decider} said {animal.individual}. {case.reviewer} said {second}."
@@ -83,6 +84,6 @@ def _settle(arguments: Namespace, progress: Progress) -> Status:
     catalog = Catalog(arguments.catalog)
     if arguments.number not in open_disagreements(catalog.record):
         raise ResightError(f"There is no open disagreement {arguments.number}. `second-review list` prints them.")
-    settle(catalog, disagreement(catalog.record, arguments.number), arguments.answer, arguments.author)
+    settle(catalog, disagreement(catalog, arguments.number), arguments.answer, arguments.author)
     say(catalog.history(limit=1)[0].summary)
     return Status.DONE

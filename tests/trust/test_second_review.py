@@ -61,7 +61,7 @@ def test_a_disagreement_is_settled_for_the_whole_encounter(catalog, monkeypatch,
     assert "".join(each.individual for each in catalog.animals()) == names
     assert (open_disagreements(catalog.record), agreement(catalog.record)[0].rate) == ([], 0)
     catalog.correct().undo(catalog.history()[0].id)
-    assert disagreement(catalog.record, *open_disagreements(catalog.record)).match.individual == "B"
+    assert disagreement(catalog, *open_disagreements(catalog.record)).match.individual == "B"
 
 
 @pytest.mark.parametrize(

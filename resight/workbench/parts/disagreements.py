@@ -32,7 +32,7 @@ def show_agreement(catalog: Catalog) -> None:
     st.subheader(f"{counted(len(waiting), 'disagreement')} to settle")
     for each in one_page(waiting, "disagreements", AT_ONCE):
         with st.container(border=True):
-            _show_disagreement(catalog, disagreement(catalog.record, each))
+            _show_disagreement(catalog, disagreement(catalog, each))
 
 
 def _rate(agreement: Agreement) -> str:
